@@ -1,0 +1,1 @@
+"""The health, Wi-Fi and process agents."""

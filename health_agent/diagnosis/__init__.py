@@ -1,0 +1,1 @@
+"""From readings to a verdict: playbooks, correlation, ranking and the answer check."""

@@ -1,0 +1,1 @@
+"""A general agent framework. It knows nothing of Windows or health."""

@@ -1,0 +1,1 @@
+"""The background monitor: sampling, pressure detection and incidents."""

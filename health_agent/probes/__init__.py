@@ -1,0 +1,1 @@
+"""Read-only checks, one subject to a module, each beside its PowerShell script."""

@@ -1,0 +1,1 @@
+"""Changes to the machine: one action to a module, and the one gate they all pass."""
