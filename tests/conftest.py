@@ -1,0 +1,71 @@
+"""What every test shares: a home of its own, no model by accident, and the real rigs."""
+
+import os
+import sys
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import rigs.cache
+import rigs.pwsh
+
+PRODUCT_VARIABLES = ("HEALTH_AGENT_", "LEMONADE_", "GAIA_")
+HEAVY_RIGS = {"llama_server", "windows_mcp_command", "wine"}
+
+settings.register_profile(
+    "repeatable", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("repeatable")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--heavy", action="store_true", help="also run the tests marked heavy")
+
+
+def pytest_configure():
+    try:
+        rigs.pwsh.activate()
+    except rigs.cache.RigError as error:
+        raise pytest.UsageError(f"The tests need PowerShell 7 (pwsh) on PATH. {error}") from error
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m looks at the marks
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        uses_rig = not HEAVY_RIGS.isdisjoint(item.fixturenames)
+        if uses_rig:
+            item.add_marker(pytest.mark.heavy)
+        if sys.platform == "win32" and (uses_rig or item.get_closest_marker("simulated")):
+            item.add_marker(pytest.mark.skip(reason="stands in for Windows on other systems"))
+    if not config.getoption("--heavy"):
+        config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("heavy")])
+        items[:] = [item for item in items if not item.get_closest_marker("heavy")]
+
+
+def isolate(patch, folder):
+    for name in [name for name in os.environ if name.startswith(PRODUCT_VARIABLES)]:
+        patch.delenv(name)
+    patch.setenv("HEALTH_AGENT_HOME", str(folder))
+    patch.setenv("HEALTH_AGENT_NO_MODEL", "1")  # an explicit --base-url overrides this
+    return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _shared_home(tmp_path_factory):
+    """Isolate module and session fixtures too: they are set up before `home`."""
+    with pytest.MonkeyPatch.context() as patch:
+        yield isolate(patch, tmp_path_factory.mktemp("shared-home"))
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory):
+    """This test's empty HEALTH_AGENT_HOME."""
+    # Not the `monkeypatch` fixture: a test that calls its undo() must stay isolated.
+    with pytest.MonkeyPatch.context() as patch:
+        yield isolate(patch, tmp_path_factory.mktemp("home"))
+
+
+@pytest.fixture(scope="session")
+def pwsh():
+    """The path of PowerShell 7, which is also on PATH."""
+    return rigs.pwsh.activate()
