@@ -32,7 +32,11 @@ def count(number: int, singular: str, plural: str = "") -> str:
 def duration(span: timedelta) -> str:
     """The span in its most natural unit, such as `40 seconds`, `30 hours` or `9 days`."""
     seconds = max(span.total_seconds(), 0)
-    for limit, unit, name in ((90, 1, "second"), (90 * 60, 60, "minute"), (48 * 3600, 3600, "hour")):
+    for limit, unit, name in (
+        (90, 1, "second"),
+        (90 * 60, 60, "minute"),
+        (48 * 3600, 3600, "hour"),
+    ):
         if seconds < limit:
             return count(round(seconds / unit), name)
     return count(round(seconds / 86400), "day")

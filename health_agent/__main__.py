@@ -1,0 +1,5 @@
+"""`python -m health_agent`."""
+
+from health_agent.interfaces.cli import main
+
+main()

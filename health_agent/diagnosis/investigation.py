@@ -1,0 +1,103 @@
+"""One investigation of one machine: the results so far, and the verdict they lead to."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import TypeVar
+
+from health_agent.diagnosis import correlation
+from health_agent.diagnosis.judging import apply_rules, rank
+from health_agent.diagnosis.playbooks import Playbook
+from health_agent.findings import Finding, Severity, worst
+from health_agent.probes.identity import Identity
+from health_agent.probes.machine import Machine
+from health_agent.probes.probe import Reading
+from health_agent.probes.registry import PROBES
+from health_agent.probes.results import Request, Result
+from health_agent.units import series
+
+R = TypeVar("R", bound=Reading)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Diagnosis:
+    playbook: Playbook
+    results: tuple[Result, ...]
+    findings: tuple[Finding, ...]
+    """The most likely cause first."""
+    silenced: tuple[Finding, ...] = ()
+
+    def reading(self, kind: type[R]) -> R | None:
+        return next((r.reading for r in self.results if isinstance(r.reading, kind)), None)
+
+    @property
+    def host(self) -> str:
+        identity = self.reading(Identity)
+        return identity.host if identity else "unknown"
+
+    @property
+    def taken_at(self) -> datetime:
+        times = (result.reading.taken_at for result in self.results if result.reading)
+        return min(times, default=datetime.now(UTC))
+
+    @property
+    def severity(self) -> Severity:
+        return worst(self.findings)
+
+    @property
+    def problems(self) -> tuple[Finding, ...]:
+        return tuple(finding for finding in self.findings if finding.is_problem)
+
+    @property
+    def unchecked(self) -> tuple[Result, ...]:
+        return tuple(result for result in self.results if result.reading is None)
+
+    @property
+    def verdict(self) -> str:
+        """One sentence. What could not be checked is never called fine."""
+        if self.problems:
+            return f"{self.problems[0].title.rstrip('.')}."
+        if not any(r.reading and not isinstance(r.reading, Identity) for r in self.results):
+            return "None of the checks could run, so there is no verdict."
+        if self.unchecked:
+            gaps = series([result.probe.title for result in self.unchecked])
+            return f"No problem was found in what could be checked. Not checked: {gaps}."
+        if any(finding.is_problem for finding in self.silenced):
+            return "No problem was found, apart from what you have silenced."
+        return self.playbook.all_clear
+
+
+@dataclass
+class Investigation:
+    machine: Machine
+    playbook: Playbook
+    silenced: Sequence[str] = ()
+    results: dict[str, Result] = field(default_factory=dict)
+
+    def measure(self, names: Iterable[str]) -> Iterator[Result]:
+        """Run those of the probes that have not run yet. An interruption keeps what came back."""
+        missing = [Request(PROBES[name]) for name in names if name not in self.results]
+        for result in self.machine.read(missing):
+            self.results[result.probe.name] = result
+            yield result
+
+    def diagnose(self) -> Diagnosis:
+        results = tuple(self.results[name] for name in PROBES if name in self.results)
+        rules = [*(rule for result in results for rule in result.probe.rules), *correlation.RULES]
+        found = list(apply_rules(rules, (result.reading for result in results if result.reading)))
+        return Diagnosis(
+            playbook=self.playbook,
+            results=results,
+            findings=rank(
+                (finding for finding in found if not finding.matches(self.silenced)),
+                self.playbook.concerns,
+            ),
+            silenced=tuple(finding for finding in found if finding.matches(self.silenced)),
+        )
+
+
+def investigate(machine: Machine, playbook: Playbook, silenced: Sequence[str] = ()) -> Diagnosis:
+    """Run a playbook from start to finish, showing nothing."""
+    investigation = Investigation(machine, playbook, silenced)
+    list(investigation.measure(playbook.probes))
+    return investigation.diagnose()

@@ -1,0 +1,65 @@
+"""Apply the rules to the readings, and put each cause above its symptoms."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from types import NoneType
+from typing import get_args, get_type_hints
+
+from health_agent.findings import Finding, worst
+from health_agent.probes.probe import Reading, Rule
+
+
+def apply_rules(rules: Iterable[Rule], readings: Iterable[Reading]) -> Iterator[Finding]:
+    at_hand: dict[type, Reading] = {type(reading): reading for reading in readings}
+    for rule in rules:
+        needs = _needs(rule)
+        if all(optional or kind in at_hand for kind, optional in needs.values()):
+            yield from rule(**{name: at_hand.get(kind) for name, (kind, _) in needs.items()})
+
+
+@cache
+def _needs(rule: Rule) -> dict[str, tuple[type, bool]]:
+    """For each parameter: the reading it takes, and whether the rule can do without."""
+    hints = get_type_hints(rule)
+    hints.pop("return", None)
+    return {
+        name: ((get_args(hint) or (hint,))[0], NoneType in get_args(hint))
+        for name, hint in hints.items()
+    }
+
+
+def rank(findings: Iterable[Finding], concerns: Sequence[str] = ()) -> tuple[Finding, ...]:
+    """Problems that answer the question first, worst first, and no symptom before its cause."""
+    unique = list({finding.id: finding for finding in findings}.values())
+
+    def importance(finding: Finding) -> tuple[bool, bool, int, float, int]:
+        chain = [finding, *_symptoms(finding, unique)]
+        on_topic = not concerns or any(link.matches(concerns) for link in chain)
+        severity = worst(chain).rank
+        return finding.is_problem, on_topic, severity, finding.weight, finding.confidence.rank
+
+    waiting = sorted(unique, key=importance, reverse=True)
+    ranked: list[Finding] = []
+    while waiting:
+        explained = {symptom.id for cause in waiting for symptom in _symptoms(cause, waiting)}
+        first = next((f for f in waiting if f.id not in explained), waiting[0])
+        waiting.remove(first)
+        ranked.append(_linked(first, ranked, unique))
+    return tuple(ranked)
+
+
+def _symptoms(cause: Finding, findings: Iterable[Finding]) -> list[Finding]:
+    if not cause.is_problem:
+        return []
+    return [f for f in findings if f is not cause and f.matches(cause.explains)]
+
+
+def _linked(finding: Finding, above: Iterable[Finding], everything: Iterable[Finding]) -> Finding:
+    """A cause is as severe as its worst symptom, and a symptom names its cause."""
+    cause = next((f for f in above if _symptoms(f, [finding])), None)
+    return replace(
+        finding,
+        severity=worst([finding, *_symptoms(finding, everything)]),
+        caused_by=cause.id if cause else None,
+    )

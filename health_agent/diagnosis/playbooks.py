@@ -1,0 +1,69 @@
+"""The investigations: what to measure first, and which findings answer the question."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Playbook:
+    name: str
+    question: str
+    probes: tuple[str, ...]
+    concerns: tuple[str, ...] = ()
+    """Patterns for the findings that answer the question. Others rank below them."""
+    all_clear: str
+    """The verdict when every check ran and none found a problem."""
+
+
+SLOW = Playbook(
+    name="slow",
+    question="Why is my system slow?",
+    probes=("system",),
+    concerns=(),
+    all_clear="Nothing is slowing this PC down right now.",
+)
+SECURITY = Playbook(
+    name="security",
+    question="Is my system secure and up to date?",
+    probes=("system",),
+    concerns=(),
+    all_clear="No gap in protection or updates was found.",
+)
+DISK = Playbook(
+    name="disk",
+    question="Can I free up disk space?",
+    probes=("system",),
+    concerns=(),
+    all_clear="No drive is short of space.",
+)
+ERRORS = Playbook(
+    name="errors",
+    question="Diagnose recent system errors",
+    probes=("system",),
+    concerns=(),
+    all_clear="The last 30 days show no fault that needs attention.",
+)
+BATTERY = Playbook(
+    name="battery",
+    question="How's my battery holding up?",
+    probes=("system",),
+    concerns=(),
+    all_clear="No battery problem was found.",
+)
+NETWORK = Playbook(
+    name="network",
+    question="Why is my network not working?",
+    probes=("system",),
+    concerns=(),
+    all_clear="The connection works at every layer.",
+)
+_OFFLINE = (SLOW, SECURITY, DISK, ERRORS, BATTERY)
+FULL = Playbook(
+    name="full",
+    question="Full system health report",
+    # The network's settings are read, but no test traffic is sent unasked.
+    probes=tuple(dict.fromkeys([name for book in _OFFLINE for name in book.probes])),
+    all_clear="Nothing on this PC needs attention.",
+)
+
+PLAYBOOKS = {book.name: book for book in (*_OFFLINE, FULL, NETWORK)}
+"""In menu order."""

@@ -1,0 +1,73 @@
+"""What the rules conclude, as plain data."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+
+
+class Severity(StrEnum):
+    INFO = "info"
+    WARNING = "warning"
+    CRITICAL = "critical"
+
+    @property
+    def rank(self) -> int:
+        return list(Severity).index(self)
+
+
+class Confidence(StrEnum):
+    LOW = "low"
+    MEDIUM = "medium"
+    HIGH = "high"
+
+    @property
+    def rank(self) -> int:
+        return list(Confidence).index(self)
+
+
+@dataclass(frozen=True)
+class RepairOffer:
+    """A repair that applies to a finding. Naming it runs nothing."""
+
+    action: str
+    label: str
+    arguments: Mapping[str, str | int | float | bool] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    id: str
+    """`area.kind`, followed by `:subject` where there can be several: `cpu.hog:node.exe`."""
+    severity: Severity
+    title: str
+    """Names the cause, and nothing that is innocent."""
+    evidence: tuple[str, ...]
+    advice: str
+    confidence: Confidence = Confidence.HIGH
+    confidence_reasons: tuple[str, ...] = ()
+    """What raised or lowered the confidence."""
+    explains: tuple[str, ...] = ()
+    """Patterns (see `matches`) for the findings that are symptoms of this one."""
+    caused_by: str | None = None
+    """The id of the finding that explains this one. Ranking sets it."""
+    weight: float = 0.0
+    """From 0 to 1: how much of the trouble this accounts for. Orders equal severities."""
+    onset: datetime | None = None
+    """When a fault began, if it had a beginning within the time looked at."""
+    repairs: tuple[RepairOffer, ...] = ()
+
+    @property
+    def is_problem(self) -> bool:
+        return self.severity is not Severity.INFO
+
+    def matches(self, patterns: Iterable[str]) -> bool:
+        """Whether a pattern is this finding's area (`cpu`), kind (`cpu.hog`) or whole id."""
+        whole = self.id.casefold()
+        kind = whole.partition(":")[0]
+        names = {whole, kind, kind.partition(".")[0]}
+        return any(pattern.casefold() in names for pattern in patterns)
+
+
+def worst(findings: Iterable[Finding]) -> Severity:
+    return max((f.severity for f in findings), key=lambda s: s.rank, default=Severity.INFO)

@@ -1,0 +1,36 @@
+"""The command line. Commands import what they need when they run, so `--help` is instant."""
+
+import io
+import sys
+
+import typer
+
+from health_agent.errors import HealthAgentError
+from health_agent.text import printable
+
+app = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False)
+
+
+@app.callback()
+def menu() -> None:
+    """Find out why this PC is slow, unsafe, full, crashing, draining or offline."""
+
+
+# Investigating
+
+# Reports
+
+# Monitoring
+
+# Repairing
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # A Windows pipe is cp1252.
+    try:
+        app(prog_name="health-agent")
+    except HealthAgentError as error:
+        print(f"Error: {printable(str(error))}", file=sys.stderr)
+        sys.exit(error.exit_status)

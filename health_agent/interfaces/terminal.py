@@ -1,0 +1,44 @@
+"""Talking to the person at the terminal."""
+
+import json
+import sys
+
+from rich.console import Console
+from rich.text import Text
+
+from health_agent.findings import Severity
+
+SEVERITY_STYLES = {
+    Severity.CRITICAL: "bold red",
+    Severity.WARNING: "bold yellow",
+    Severity.INFO: "cyan",
+}
+_WIDEST_READABLE = 110
+
+
+def open_console(*, stderr: bool = False) -> Console:
+    """A console that takes strings as plain text. Use stderr for progress under `--json`."""
+    console = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    if console.width > _WIDEST_READABLE:
+        console.width = _WIDEST_READABLE
+    return console
+
+
+def print_json(document: object) -> None:
+    """In ASCII, so that it survives any code page."""
+    print(json.dumps(document, indent=2))
+
+
+def is_interactive() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def confirm(console: Console, question: str) -> bool:
+    """Only a typed yes is a yes. With no terminal the answer is no."""
+    if not is_interactive():
+        return False
+    try:
+        return console.input(Text(f"{question} [y/N] ", "bold")).strip().lower() in {"y", "yes"}
+    except EOFError:
+        console.print()
+        return False

@@ -1,0 +1,43 @@
+"""Where the program keeps its state. `HEALTH_AGENT_HOME` moves all of it."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def home() -> Path:
+    chosen = os.environ.get("HEALTH_AGENT_HOME")
+    if chosen:
+        return Path(chosen).expanduser().absolute()
+    return platformdirs.user_data_path("HealthAgent", appauthor=False)
+
+
+def config_file() -> Path:
+    return home() / "config.toml"
+
+
+def choices_file() -> Path:
+    return home() / "choices.json"
+
+
+def prompt_history_file() -> Path:
+    return home() / "prompt-history.txt"
+
+
+def monitor_database() -> Path:
+    return home() / "monitor.db"
+
+
+def audit_database() -> Path:
+    return home() / "audit.db"
+
+
+def log_file(name: str) -> Path:
+    """`name` is `monitor` or `windows-mcp`."""
+    return home() / "logs" / f"{name}.log"
+
+
+def reports_folder() -> Path:
+    """Holds files named `SystemHealth_<date>_<time>.<suffix>`."""
+    return home() / "reports"

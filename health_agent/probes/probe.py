@@ -1,0 +1,110 @@
+"""What a probe is: a read-only script, the typed reading it gives, and the rules that judge it."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from enum import Enum, auto
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from health_agent.findings import Finding
+
+T = TypeVar("T")
+
+
+def _as_list(value: object) -> object:
+    """PowerShell turns one item into a bare object, and 5.1 wraps some arrays in another."""
+    if isinstance(value, dict) and value.keys() == {"value", "Count"}:
+        value = value["value"]
+    items = value if isinstance(value, list | tuple) else [value]
+    return [item for item in items if item not in (None, {})]
+
+
+def _as_iso(value: object) -> object:
+    """Windows PowerShell writes `/Date(ms)/`, sometimes inside an object."""
+    if isinstance(value, dict):
+        value = value.get("value")
+    if isinstance(value, str) and (stamp := re.fullmatch(r"/Date\((-?\d{1,13})\)/", value)):
+        return datetime.fromtimestamp(max(int(stamp[1]), 0) / 1000, UTC)
+    return value
+
+
+def _as_aware(moment: datetime) -> datetime:
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+Rows = Annotated[tuple[T, ...], BeforeValidator(_as_list)]
+Moment = Annotated[datetime, BeforeValidator(_as_iso), AfterValidator(_as_aware)]
+
+
+class Record(BaseModel):
+    """Part of a reading. A value that Windows left blank takes the field's default."""
+
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_blanks(cls, raw: object) -> object:
+        if isinstance(raw, dict):
+            return {key: value for key, value in raw.items() if value not in (None, {}, "")}
+        return raw
+
+
+class Focus(BaseModel):
+    """The lead being followed. Every part is optional."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    process: str | None = Field(None, pattern=r"^[^\x00-\x1f]{1,100}$")
+    provider: str | None = Field(None, pattern=r"^[\w .()/-]{1,100}$")
+    # Local paths only: opening a network path would send the user's credentials to it.
+    folder: str | None = Field(None, pattern=r"^([A-Za-z]:|%\w+%|~|/[^/\\]|/$)[^\x00-\x1f]{0,250}$")
+    hours: int | None = Field(None, ge=1, le=24 * 365)
+
+
+class Reading(Record):
+    taken_at: Moment
+    """By the machine's own clock. Rules use it as "now", so a snapshot never ages."""
+
+    def summary(self) -> str:
+        """One short line of facts, for the console and the model."""
+        raise NotImplementedError
+
+    def details(self, focus: Focus) -> list[str]:
+        """A line for each item, the most telling first, for reports and for following a lead."""
+        return []
+
+
+Rule = Callable[..., Iterable[Finding]]
+"""Takes readings, chosen by its annotations. It runs once all that are not `| None` are there."""
+
+
+class Cost(Enum):
+    LOAD = auto()
+    """Samples how busy the machine is, so it runs before anything else."""
+    CHEAP = auto()
+    SLOW = auto()
+    """Scans or waits, so it gets a PowerShell start of its own."""
+
+
+class UnavailableError(Exception):
+    """Raised by a native collector for what this machine cannot tell."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Probe:
+    name: str
+    title: str
+    script: str
+    """Returns one hashtable: the reading's fields, or `@{ unavailable = 'why' }`."""
+    reading: type[Reading]
+    rules: tuple[Rule, ...] = ()
+    native: Callable[..., dict[str, Any]] | None = None
+    """Gives the same JSON without PowerShell."""
+    cost: Cost = Cost.CHEAP
+    parameters: tuple[str, ...] = ()
+    """The parts of a `Focus` that the script and the native collector take by name."""
+    sends_packets: bool = False
+    """Then it runs only when the user asked about the network."""

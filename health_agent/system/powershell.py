@@ -1,0 +1,119 @@
+"""PowerShell started directly, with no MCP server in between."""
+
+import base64
+import contextlib
+import os
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+import psutil
+
+from health_agent.system.shell import (
+    MAX_OUTPUT_BYTES,
+    ShellError,
+    ShellResult,
+    ShellTimeoutError,
+)
+from health_agent.units import size
+
+# Constrained Language Mode refuses this, and the output then stays in the OEM code page.
+_USE_UTF8 = "try { [Console]::OutputEncoding = [Text.Encoding]::UTF8 } catch {}\n"
+_NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+_POLL_SECONDS = 0.05
+
+
+def find_powershell(preferred: str = "") -> str | None:
+    """The path of the preferred PowerShell, or else of 7, or else of Windows' own."""
+    system_root = Path(os.environ.get("SYSTEMROOT", r"C:\Windows"))
+    built_in = system_root / "System32" / "WindowsPowerShell" / "v1.0" / "powershell.exe"
+    candidates = [preferred] if preferred else ["pwsh", str(built_in), "powershell"]
+    return next(filter(None, map(shutil.which, candidates)), None)
+
+
+@dataclass(frozen=True)
+class DirectShell:
+    executable: str
+    label: str = "PowerShell"
+
+    def run(self, script: str, timeout: float) -> ShellResult:
+        with self._start(script) as process:
+            streams = [_Drain(pipe) for pipe in (process.stdout, process.stderr) if pipe]
+            try:
+                _wait(process, streams, timeout)
+            finally:
+                _end_tree(process)
+                for stream in streams:
+                    stream.join(timeout=2)
+        output, errors = (stream.text() for stream in streams)
+        return ShellResult(output if output.strip() else errors, process.returncode)
+
+    def _start(self, script: str) -> subprocess.Popen[bytes]:
+        encoded = base64.b64encode((_USE_UTF8 + script).encode("utf-16-le", "replace")).decode()
+        # A module path inherited from PowerShell 7 breaks module loading in 5.1.
+        environment = {k: v for k, v in os.environ.items() if k.upper() != "PSMODULEPATH"}
+        try:
+            return subprocess.Popen(
+                [self.executable, "-NoProfile", "-NonInteractive", "-EncodedCommand", encoded],
+                bufsize=0,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                env=environment | {"POWERSHELL_TELEMETRY_OPTOUT": "1", "NO_COLOR": "1"},
+                creationflags=_NO_WINDOW,
+            )
+        except OSError as error:
+            raise ShellError(f"PowerShell could not start: {error.strerror}") from error
+
+
+class _Drain(threading.Thread):
+    """Reads a pipe to its end, or to just past the size limit."""
+
+    def __init__(self, pipe: IO[bytes]) -> None:
+        super().__init__(daemon=True)
+        self._pipe = pipe
+        self._received = bytearray()
+        self.start()
+
+    def run(self) -> None:
+        with contextlib.suppress(OSError, ValueError):
+            while not self.flooded and (chunk := self._pipe.read(65536)):
+                self._received += chunk
+
+    @property
+    def flooded(self) -> bool:
+        return len(self._received) > MAX_OUTPUT_BYTES
+
+    def text(self) -> str:
+        try:
+            return self._received.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            return self._received.decode("oem" if sys.platform == "win32" else "utf-8", "replace")
+
+
+def _wait(process: subprocess.Popen[bytes], streams: list[_Drain], timeout: float) -> None:
+    # Polled, because on Windows a blocking wait does not notice Ctrl-C.
+    deadline = time.monotonic() + timeout
+    while process.poll() is None:
+        if any(stream.flooded for stream in streams):
+            raise ShellError(f"PowerShell printed more than {size(MAX_OUTPUT_BYTES)}")
+        if time.monotonic() > deadline:
+            raise ShellTimeoutError(timeout)
+        time.sleep(_POLL_SECONDS)
+
+
+def _end_tree(process: subprocess.Popen[bytes]) -> None:
+    if process.poll() is not None:
+        return
+    children: list[psutil.Process] = []
+    with contextlib.suppress(psutil.Error):
+        children = psutil.Process(process.pid).children(recursive=True)
+    process.kill()
+    for child in children:
+        with contextlib.suppress(psutil.Error):
+            child.kill()
