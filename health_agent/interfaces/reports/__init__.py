@@ -1,0 +1,1 @@
+"""A diagnosis written down: text, Markdown, JSON and HTML."""
