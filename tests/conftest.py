@@ -7,7 +7,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import rigs.cache
+import rigs.llama
 import rigs.pwsh
+import rigs.windows_mcp
+import rigs.wine
 
 PRODUCT_VARIABLES = ("HEALTH_AGENT_", "LEMONADE_", "GAIA_")
 HEAVY_RIGS = {"llama_server", "windows_mcp_command", "wine"}
@@ -69,3 +72,22 @@ def home(tmp_path_factory):
 def pwsh():
     """The path of PowerShell 7, which is also on PATH."""
     return rigs.pwsh.activate()
+
+
+@pytest.fixture(scope="session")
+def llama_server():
+    """The base URL of a llama-server with SmolLM2-360M and a context of 4,096 tokens."""
+    with rigs.llama.serve() as base_url:
+        yield base_url
+
+
+@pytest.fixture(scope="session")
+def windows_mcp_command():
+    """The command line of the published windows-mcp, which runs whichever pwsh is on its PATH."""
+    return rigs.windows_mcp.command()
+
+
+@pytest.fixture(scope="session")
+def wine():
+    """A function that runs a Windows command under Wine and returns the completed process."""
+    return rigs.wine.run

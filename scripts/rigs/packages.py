@@ -11,12 +11,13 @@ def conda_install(prefix: Path, *specs: str, windows: bool = False) -> None:
     """Create a conda-forge environment for this machine, or for 64-bit Windows."""
     import rattler  # only where a rig is built, so that the Wine rig can do without it
 
-    platform = rattler.Subdir("win-64") if windows else rattler.Subdir.current()
-    system = (
-        [rattler.GenericVirtualPackage(rattler.PackageName("__win"), rattler.Version("10"), "0")]
-        if windows
-        else rattler.VirtualPackage.detect()
-    )
+    if windows:
+        platform = rattler.Subdir("win-64")
+        windows_10 = rattler.PackageName("__win"), rattler.Version("10"), rattler.BuildString("0")
+        system = [rattler.GenericVirtualPackage(*windows_10)]
+    else:
+        platform = rattler.Subdir.current()
+        system = [package.into_generic() for package in rattler.VirtualPackage.detect()]
 
     async def create() -> None:
         records = await rattler.solve(
