@@ -44,7 +44,7 @@ def read_config(path: Path) -> dict[str, Any]:
             f"version = {version!r} in {path} is not a format this health-agent reads. "
             f"Upgrade health-agent, or write version = {FORMAT_VERSION}."
         )
-    values = {}
+    values: dict[str, Any] = {}
     for key, value in document.items():
         section = value if isinstance(value, dict) else None
         values |= {key: value} if section is None else {f"{key}.{k}": v for k, v in section.items()}
