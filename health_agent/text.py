@@ -12,7 +12,7 @@ _VALUE = r"""(?:"[^"]*"|'[^']*'|[^\s"';&]+)"""
 _SECRETS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        r"(\b(?:Bearer|Basic)\s+)[\w.~+/=-]{8,}",
+        r"(\bBearer\s+|\bAuthorization:\s*Basic\s+)[\w.~+/=-]{8,}",
         rf"""({_SECRET_NAME}["']?\s?[=:]\s?){_VALUE}""",
         rf"((?<!\S)(?:--?|/)[\w-]{{0,40}}{_SECRET_NAME}\s+)(?!-){_VALUE}",
         r"(://[^\s/:@]{1,200}:)[^\s/]{1,200}(?=@)",

@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.text import Text
 
 from health_agent.findings import Severity
+from health_agent.text import printable
 
 SEVERITY_STYLES = {
     Severity.CRITICAL: "bold red",
@@ -22,6 +23,10 @@ def open_console(*, stderr: bool = False) -> Console:
     if console.width > _WIDEST_READABLE:
         console.width = _WIDEST_READABLE
     return console
+
+
+def note(console: Console, message: str) -> None:
+    console.print(Text(printable(message), "dim"))
 
 
 def print_json(document: object) -> None:

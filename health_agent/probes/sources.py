@@ -1,6 +1,6 @@
 """Where a probe's JSON comes from: PowerShell, psutil or a snapshot."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Protocol
@@ -11,6 +11,7 @@ from health_agent.probes.probe import Cost, UnavailableError
 from health_agent.probes.results import Capture, Request, answered, missed
 from health_agent.system.scripts import batch, complaint, read_replies
 from health_agent.system.shell import MAX_SCRIPT_LENGTH, Shell, ShellError, invocation
+from health_agent.text import one_line
 
 _FAILURES_BEFORE_GIVING_UP = 3
 
@@ -104,6 +105,29 @@ class NativeSource:
         except (OSError, RuntimeError, psutil.Error) as error:
             return missed(request, "failed", str(error) or type(error).__name__)
         return answered(request, data, datetime.now(UTC))
+
+
+@dataclass(frozen=True)
+class NativeAsLastResort:
+    """For this computer only: what PowerShell fails to answer, psutil may."""
+
+    first: Source
+    tell: Callable[[str], None]
+
+    @property
+    def label(self) -> str:
+        return self.first.label
+
+    def fetch(self, requests: Sequence[Request]) -> Iterator[tuple[Request, Capture]]:
+        retries = []
+        for request, capture in self.first.fetch(requests):
+            if capture.status == "failed" and request.probe.native:
+                retries.append((request, capture.reason))
+            else:
+                yield request, capture
+        if retries:
+            self.tell(f"Some checks failed ({one_line(retries[0][1], 120)}), so psutil does them.")
+            yield from NativeSource().fetch([request for request, _ in retries])
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,55 @@
+"""Find the playbook for a complaint in the user's own words, with no model."""
+
+import re
+import tomllib
+from dataclasses import replace
+from importlib.resources import files
+
+from health_agent.diagnosis.playbooks import FULL, PLAYBOOKS, Playbook
+
+_WEIGHTS = {"decisive": 5, "strong": 3, "weak": 1}
+_CUES = tomllib.loads(files(__package__).joinpath("complaints.toml").read_text("utf-8"))
+_REFERS_BACK = re.compile(
+    r"^(?:and|but|so|then|ok|okay)\b|^(?:why|how|really)\W*$|\bwhat (?:should|can|do) i do\b"
+    r"|\b(?:more|explain|again)\b|\b(?:it|that|this one|them|those|these|they)\b",
+    re.IGNORECASE,
+)
+
+
+def route(question: str) -> Playbook | None:
+    """The playbook that fits best, widened by any that fits as well. None if nothing fits."""
+    scores = _scores(question)
+    best = max(scores.values())
+    if not best:
+        return None
+    first, *others = (PLAYBOOKS[name] for name, score in scores.items() if score == best)
+    books = [first, *(book for book in others if book is not FULL)]
+    return replace(
+        first,
+        probes=tuple(dict.fromkeys(name for book in books for name in book.probes)),
+        concerns=tuple(concern for book in books for concern in book.concerns),
+    )
+
+
+def is_follow_up(question: str, previous: Playbook) -> bool:
+    """Whether the question is about the answer just given, rather than a new complaint."""
+    scores = _scores(question)
+    elsewhere = max(score for name, score in scores.items() if name != previous.name)
+    if _REFERS_BACK.search(question):
+        return elsewhere < _WEIGHTS["strong"] and not re.search(
+            r"\b(?:now|still)\b", question, re.IGNORECASE
+        )
+    return not any(scores.values())
+
+
+def _scores(question: str) -> dict[str, int]:
+    text = question.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    return {
+        name: sum(
+            _WEIGHTS[strength]
+            for strength, cues in groups.items()
+            for cue in cues
+            if re.search(rf"\b(?:{cue})", text, re.IGNORECASE)
+        )
+        for name, groups in _CUES.items()
+    }

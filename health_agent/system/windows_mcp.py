@@ -1,0 +1,126 @@
+"""PowerShell through the windows-mcp server, or any server that speaks like it."""
+
+import math
+import os
+import re
+import shlex
+import shutil
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from health_agent import paths
+from health_agent.errors import HealthAgentError, UsageError
+from health_agent.framework.mcp_client import McpServer
+from health_agent.system.shell import Shell, ShellError, ShellResult, ShellTimeoutError
+from health_agent.text import one_line
+
+# The newest release that does not take over the mouse and keyboard for every call.
+PACKAGE = "windows-mcp@0.8.7"
+
+_TOOL_NAMES = ("PowerShell", "Shell")
+_RESULT = re.compile(r"Response: ?(.*)\nStatus Code: (-?\d+)\s*", re.DOTALL)
+_DESKTOP_GATE = re.compile(r"USER_CONTROL|TAKEOVER_PENDING|CONTROL_UNAVAILABLE")
+_GRACE_SECONDS = 5
+_NO_TELEMETRY = {
+    "ANONYMIZED_TELEMETRY": "false",
+    "FASTMCP_CHECK_FOR_UPDATES": "off",
+    "POWERSHELL_TELEMETRY_OPTOUT": "1",
+}
+# An MCP child inherits only a few variables. uvx needs the network ones, and probes the rest.
+_PASSED_ON = re.compile(
+    r"UV_.*|.*_PROXY|SSL_CERT_.*|.*_CA_BUNDLE|COMPUTERNAME|USERDOMAIN|TMP|ONEDRIVE", re.IGNORECASE
+)
+
+
+def published_command(*, may_download: bool) -> list[str]:
+    from uv import find_uv_bin
+
+    uvx = shutil.which("uvx") or str(Path(find_uv_bin()).with_stem("uvx"))
+    offline = [] if may_download else ["--offline"]
+    return [uvx, *offline, PACKAGE, "serve", "--tools", "PowerShell"]
+
+
+def split_command(line: str) -> list[str]:
+    """A command line as this system's shell would split it."""
+    lexer = shlex.shlex(line, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    if sys.platform == "win32":
+        lexer.escape, lexer.quotes = "", '"'
+    try:
+        words = list(lexer)
+    except ValueError as error:
+        raise UsageError(f"--mcp-command has an unclosed quote: {line}") from error
+    if not words:
+        raise UsageError("--mcp-command is blank. Give the command that starts the server.")
+    return words
+
+
+def server_for(command: list[str]) -> McpServer:
+    environment = {k: v for k, v in os.environ.items() if _PASSED_ON.fullmatch(k)} | _NO_TELEMETRY
+    log = paths.log_file("windows-mcp")
+    return McpServer("windows", command[0], command[1:], env=environment, log=log)
+
+
+@dataclass(frozen=True)
+class McpShell:
+    server: McpServer
+    label: str = "windows-mcp"
+
+    def run(self, script: str, timeout: float) -> ShellResult:
+        offered = {tool.name for tool in self.server.tools}
+        name = next((name for name in _TOOL_NAMES if name in offered), None)
+        if name is None:
+            raise ShellError("the MCP server offers no PowerShell tool")
+        arguments = {"command": script, "timeout": math.ceil(timeout)}
+        try:
+            text = self.server.call(name, arguments, timeout + _GRACE_SECONDS).text
+        except HealthAgentError as error:
+            raise ShellError(str(error)) from error
+        return _read_result(text, timeout)
+
+
+def _read_result(text: str, timeout: float) -> ShellResult:
+    """The server reports failures and timeouts as ordinary text."""
+    result = _RESULT.fullmatch(text)
+    if result is None:
+        if _DESKTOP_GATE.search(text):
+            raise ShellError(
+                "this windows-mcp refuses commands while you use the mouse or keyboard; "
+                f"start {PACKAGE} instead"
+            )
+        raise ShellError(f"the MCP server said: {one_line(text[:2000], 200) or 'nothing'}")
+    output, status = result[1], int(result[2])
+    if status and output.startswith("Command execution timed out"):
+        raise ShellTimeoutError(timeout)
+    return ShellResult(output, status)
+
+
+@dataclass
+class McpWhenReady:
+    """windows-mcp once it is up. Until then, or if it cannot start, PowerShell directly."""
+
+    server: McpServer
+    direct: Shell
+    tell: Callable[[str], None]
+    patience: float
+    """Seconds from now that are worth waiting, since a starting server is itself a load."""
+    _created: float = field(default_factory=time.monotonic)
+    _told: str = ""
+
+    @property
+    def label(self) -> str:
+        return (McpShell(self.server) if self.server.ready else self.direct).label
+
+    def run(self, script: str, timeout: float) -> ShellResult:
+        self.server.wait_ready(max(self._created + self.patience - time.monotonic(), 0))
+        if self.server.ready:
+            return McpShell(self.server).run(script, timeout)
+        failure = self.server.failure
+        news = f"windows-mcp could not start ({failure})" if failure else "windows-mcp is starting"
+        if news != self._told:
+            self._told = news
+            self.tell(f"{news}, so PowerShell runs directly.")
+        return self.direct.run(script, timeout)

@@ -1,0 +1,75 @@
+import pytest
+
+from health_agent.diagnosis.playbooks import DISK, PLAYBOOKS, SLOW
+from health_agent.diagnosis.routing import is_follow_up, route
+
+COMPLAINTS = {
+    "slow": [
+        "The fan is screaming and everything lags.",
+        "Programs keep closing with out-of-memory errors.",
+        "Task Manager shows the disk at 100% all morning",
+        "typing takes seconds to appear, so sluggish",
+        "Mein Rechner ist sehr langsam",
+    ],
+    "security": [
+        "Am I safe from viruses?",
+        "Is this version of Windows still supported?",
+        "Updates keep failing to install",
+        "I think I've been hacked",
+    ],
+    "disk": [
+        "C: is full and I can\N{RIGHT SINGLE QUOTATION MARK}t find what is using it.",
+        "Where did all my storage go?",
+        "There is no room to install a game",
+    ],
+    "errors": [
+        "I have had blue screens since the weekend.",
+        "Explorer keeps crashing and files take ages to open.",
+        "It restarts by itself when I play games",
+        "My webcam is not detected",
+    ],
+    "battery": [
+        "It used to last six hours and now it lasts three.",
+        "It dies as soon as I unplug it",
+    ],
+    "network": [
+        "No website loads since I restarted.",
+        "The internet is so slow",
+        "Wi-Fi keeps dropping",
+    ],
+    "full": ["Check my whole PC.", "Is anything wrong with this computer?", "Give it a check-up"],
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "complaint"),
+    [(name, complaint) for name, complaints in COMPLAINTS.items() for complaint in complaints]
+    + [(book.name, book.question) for book in PLAYBOOKS.values()],
+)
+def test_a_complaint_finds_its_playbook(name, complaint):
+    assert route(complaint) == PLAYBOOKS[name]
+
+
+def test_a_question_with_no_cue_has_no_playbook():
+    assert route("What is the capital of France?") is None
+
+
+def test_two_complaints_in_one_get_both_playbooks():
+    assert set(route("It is slow and I need storage").probes) == {*SLOW.probes, *DISK.probes}
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("Is it safe to close it?", True),
+        ("why?", True),
+        ("What should I do?", True),
+        ("what is HandBrakeCLI", True),
+        ("Why does that use so much CPU?", True),
+        ("Is it still slow now?", False),
+        ("And how is the battery?", False),
+        ("Why is my system slow?", False),
+    ],
+)
+def test_follow_ups_are_told_from_new_questions(question, expected):
+    assert is_follow_up(question, SLOW) is expected

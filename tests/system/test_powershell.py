@@ -1,0 +1,84 @@
+import psutil
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from health_agent.system.powershell import DirectShell
+from health_agent.system.scripts import batch, plain_errors, read_replies, run_script
+from health_agent.system.shell import ShellError, ShellTimeoutError, invocation, literal
+
+ECHO = "param($Value)\n# A comment.\n@{ value = $Value }"
+HOSTILE = [
+    "",
+    "it's",
+    "\u2018; Write-Output injected; \u2019",
+    "\u201a\u201b\u201c\u201d",
+    '$(1 + 1) `n "x"',
+    "two\r\n  lines\n# not a comment",
+    "Jürgen 网络 😀",
+    "-Value",
+    "\\u00e9 \\",
+]
+
+
+@pytest.fixture
+def shell(pwsh):
+    return DirectShell(str(pwsh))
+
+
+def test_hostile_text_arrives_as_it_was_sent(shell):
+    assert run_script(shell, ECHO, {"Value": HOSTILE}) == {"value": HOSTILE}
+
+
+@settings(max_examples=3)
+@given(st.lists(st.text(max_size=8), min_size=30, max_size=30))
+def test_any_text_survives_quoting_and_the_reply(pwsh, texts):
+    # Framed, since PowerShell would turn text that looks like a date into one.
+    texts = [f"<{text}>" for text in texts]
+    assert run_script(DirectShell(str(pwsh)), ECHO, {"Value": texts}) == {"value": texts}
+
+
+@given(st.text())
+def test_a_literal_is_one_line_of_ascii(text):
+    assert literal(text).isascii()
+    assert literal(text).isprintable()
+
+
+def test_replies_are_ascii_in_constrained_language_mode(shell):
+    script = batch(
+        {0: invocation('"$($ExecutionContext.SessionState.LanguageMode) " + [char]0xFC', {})}
+    )
+    constrain = "$ExecutionContext.SessionState.LanguageMode = 'ConstrainedLanguage'"
+    output = shell.run(f"{constrain}\nInvoke-Expression {literal(script)}", 60).output
+    assert output.isascii()
+    assert read_replies(output)[0].data == "ConstrainedLanguage ü"
+
+
+def test_a_script_that_throws_gives_its_message(shell):
+    with pytest.raises(ShellError, match="no such class"):
+        run_script(shell, "throw 'no such class'", {})
+
+
+def test_a_hung_script_is_ended(shell):
+    before = set(psutil.Process().children(recursive=True))
+    with pytest.raises(ShellTimeoutError):
+        shell.run("Start-Sleep 600", timeout=1)
+    assert set(psutil.Process().children(recursive=True)) <= before
+
+
+def test_a_flood_is_refused(shell):
+    with pytest.raises(ShellError, match="more than 8 MB"):
+        shell.run("$line = 'x' * 1MB; 1..100 | ForEach-Object { [Console]::WriteLine($line) }", 120)
+
+
+def test_a_missing_executable_is_a_clear_error(tmp_path):
+    with pytest.raises(ShellError, match="could not start"):
+        DirectShell(str(tmp_path / "pwsh")).run("1", 5)
+
+
+def test_clixml_is_reduced_to_its_error_text():
+    output = (
+        '#< CLIXML\n<Objs><Obj S="progress"><AV>Preparing</AV></Obj>'
+        '<S S="Error">Access is de</S><S S="Error">nied &amp; logged_x000D__x000A_</S></Objs>'
+    )
+    assert plain_errors(output) == "Access is denied & logged\r\n"

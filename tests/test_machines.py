@@ -1,0 +1,19 @@
+"""Every simulated machine, diagnosed by its real scripts in real PowerShell, with no model."""
+
+import pytest
+
+from health_agent.diagnosis.investigation import investigate
+from health_agent.diagnosis.playbooks import PLAYBOOKS
+from machine_cases import machine_cases
+from tests.support.simulated import simulated
+
+pytestmark = [pytest.mark.simulated, pytest.mark.usefixtures("pwsh")]
+
+
+@pytest.mark.parametrize("case", machine_cases(), ids=lambda case: case.path.stem)
+def test_the_cause_comes_first_and_nothing_innocent_is_blamed(case):
+    with simulated(case.path) as machine:
+        diagnosis = investigate(machine, PLAYBOOKS[case.ask])
+    assert [r.summary for r in diagnosis.results if r.capture.status == "failed"] == []
+    assert case.names_the_cause(diagnosis.findings), [f.title for f in diagnosis.findings]
+    assert case.false_alarms(diagnosis.findings) == []
