@@ -6,6 +6,7 @@ import sys
 import typer
 
 from health_agent.errors import HealthAgentError
+from health_agent.interfaces.commands import inspecting, repairing
 from health_agent.text import printable
 
 app = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -23,6 +24,14 @@ def menu() -> None:
 # Monitoring
 
 # Repairing
+app.command()(inspecting.inspect)
+app.command()(inspecting.port)
+app.command()(repairing.terminate)
+app.command()(repairing.clear_port)
+app.command()(repairing.restart_component)
+app.command()(repairing.fix)
+app.command()(repairing.undo)
+app.command()(repairing.repairs)
 
 
 def main() -> None:

@@ -1,0 +1,88 @@
+"""What a repair is: validated arguments, a plan made by looking only, and the deed."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from health_agent.errors import HealthAgentError
+from health_agent.probes.machine import Machine
+from health_agent.repairs.audit import Reversal
+from health_agent.repairs.outcome import Observation, Preview
+from health_agent.settings import Settings
+from health_agent.system.scripts import load_script, run_script
+from health_agent.system.shell import ShellError, Value
+
+T = TypeVar("T")
+M = TypeVar("M", bound=BaseModel)
+
+Name = Annotated[str, Field(pattern=r"^[^\x00-\x1f]+$", min_length=1, max_length=256)]
+
+_SCRIPT_SECONDS = 150  # Windows gives a silent DHCP server more than a minute.
+
+
+class RefusedError(HealthAgentError):
+    """Policy forbids the repair, or there is nothing for it to do. Nothing was changed."""
+
+
+class Arguments(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Reach(Enum):
+    """What an action needs of the machine."""
+
+    THIS_COMPUTER = auto()
+    WINDOWS_POWERSHELL = auto()
+    EITHER = auto()
+
+
+@dataclass(frozen=True)
+class Context:
+    machine: Machine
+    settings: Settings
+
+    def ask(self, script: str, answer: type[M], **arguments: Value) -> M:
+        """Run a script of this package, once, and read its reply."""
+        if self.machine.shell is None:
+            raise ShellError("PowerShell was not found")
+        text = load_script(__package__, script)
+        reply = run_script(self.machine.shell, text, arguments, _SCRIPT_SECONDS)
+        try:
+            return answer.model_validate(reply or {})
+        except ValidationError as error:
+            raise ShellError("PowerShell's answer made no sense") from error
+
+
+@dataclass(frozen=True)
+class Plan:
+    preview: Preview
+    perform: Callable[[], tuple[bool, Observation]]
+    """Acts, looks again, and says whether the intended state was seen."""
+    reversal: Reversal | None = None
+    elevates_itself: bool = False
+
+
+@dataclass(frozen=True)
+class Action:
+    name: str
+    about: str
+    arguments: type[Arguments]
+    plan: Callable[[Any, Context], Plan]
+    """Changes nothing. Raises `RefusedError`."""
+    reach: Reach = Reach.WINDOWS_POWERSHELL
+
+    @property
+    def usage(self) -> str:
+        return " ".join([self.name, *map(str.upper, self.arguments.model_fields)])
+
+
+def watch(look: Callable[[], T], settled: Callable[[T], object], seconds: float) -> T:
+    """Look until the state is the one hoped for or time runs out. Returns the last seen."""
+    deadline = time.monotonic() + seconds
+    while not settled(state := look()) and time.monotonic() < deadline:
+        time.sleep(seconds / 20)
+    return state

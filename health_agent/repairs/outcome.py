@@ -1,0 +1,78 @@
+"""What the gate shows before a repair and reports after it. This is also the JSON form."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from health_agent.repairs.audit import Status
+from health_agent.text import mask_secrets, one_line
+from health_agent.units import size
+
+Line = Annotated[str, AfterValidator(lambda text: mask_secrets(one_line(text)))]
+"""Text that may quote the machine, made safe to show, store and send."""
+
+
+class Data(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class ProcessId(Data):
+    pid: int
+    create_time: float = Field(description="Unix seconds. With the PID, it names one process.")
+    name: Line
+
+    def __str__(self) -> str:
+        return f"{self.name} (PID {self.pid})"
+
+
+class Measurement(Data):
+    name: Line
+    before: int | Line
+    after: int | Line
+    unit: Literal["bytes"] | None = None
+
+    def __str__(self) -> str:
+        before, after = (
+            size(value) if self.unit and isinstance(value, int) else value
+            for value in (self.before, self.after)
+        )
+        return f"{self.name} {before} -> {after}"
+
+
+class Preview(Data):
+    summary: Line
+    details: tuple[Line, ...] = ()
+    warnings: tuple[Line, ...] = ()
+    needs_elevation: bool = False
+    reversible: bool = False
+
+
+class Observation(Data):
+    """What was seen after acting."""
+
+    message: Line
+    observed: tuple[Line, ...] = ()
+    measurements: tuple[Measurement, ...] = ()
+    survivors: tuple[ProcessId, ...] = Field((), description="Should have ended, and still run.")
+    newcomers: tuple[ProcessId, ...] = Field((), description="Started since, and were left alone.")
+
+    def lines(self) -> list[str]:
+        return [
+            *self.observed,
+            *(f"Still running: {process}" for process in self.survivors),
+            *(f"Started since, and left alone: {process}" for process in self.newcomers),
+            *map(str, self.measurements),
+        ]
+
+
+class Outcome(Observation):
+    schema_version: int = 1
+    id: int | None = Field(description="In the audit log. Null if that could not be written.")
+    action: Line
+    status: Status
+    preview: Preview | None = None
+    can_undo: bool = False
+
+    @property
+    def ok(self) -> bool:
+        return self.status in ("done", "dry-run")

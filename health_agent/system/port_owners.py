@@ -1,0 +1,91 @@
+"""Who holds a local port, and which ports Windows has set aside."""
+
+import re
+import socket
+import subprocess
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import psutil
+
+from health_agent.errors import HealthAgentError
+from health_agent.system.process_details import windows_folder
+
+Protocol = Literal["tcp", "udp"]
+
+_PROTOCOLS: tuple[Protocol, ...] = ("tcp", "udp")
+# A trailing star marks a range that an administrator keeps for programs, which can still bind it.
+_RANGE = re.compile(r"^\s*(\d+)\s+(\d+)\s*$", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Binding:
+    protocol: Protocol
+    address: str
+    port: int
+    pid: int | None
+    """None when the system will not say."""
+
+
+@dataclass(frozen=True)
+class ReservedRange:
+    protocol: Protocol
+    first: int
+    last: int
+
+
+def bindings(port: int) -> list[Binding]:
+    """TCP listeners and bound UDP sockets, on IPv4 and IPv6."""
+    try:
+        found = {_binding(c, c.pid) for c in psutil.net_connections() if _is_bound(c)}
+    except psutil.AccessDenied as error:
+        raise HealthAgentError("Listing ports needs administrator rights here.") from error
+    found = {binding for binding in found if binding.port == port}
+    if sys.platform == "linux" and found:
+        # Forked workers share one socket, and the system-wide table names only one of them.
+        found |= {b for pid in psutil.pids() for b in bindings_of(pid) if b.port == port}
+    return sorted(found, key=lambda binding: (binding.protocol, binding.address, binding.pid or 0))
+
+
+def bindings_of(pid: int) -> list[Binding]:
+    with suppress(psutil.Error, OSError):
+        return [_binding(c, pid) for c in psutil.Process(pid).net_connections() if _is_bound(c)]
+    return []
+
+
+def reserved_ranges() -> list[ReservedRange]:
+    """Hyper-V, WSL and Docker reserve these at start. Empty outside Windows."""
+    if sys.platform != "win32":
+        return []
+    return [found for p in _PROTOCOLS for found in parse_ranges(_excluded_ports(p), p)]
+
+
+def parse_ranges(netsh_output: str, protocol: Protocol) -> list[ReservedRange]:
+    """By shape, since the headings are translated."""
+    return [ReservedRange(protocol, int(a), int(b)) for a, b in _RANGE.findall(netsh_output)]
+
+
+def _excluded_ports(protocol: Protocol) -> str:
+    netsh = rf"{windows_folder()}\System32\netsh.exe"
+    with suppress(OSError, subprocess.TimeoutExpired):
+        return subprocess.run(
+            [netsh, "interface", "ipv4", "show", "excludedportrange", f"protocol={protocol}"],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=20,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        ).stdout.decode("ascii", "replace")
+    return ""
+
+
+def _is_bound(connection: Any) -> bool:
+    if connection.type == socket.SOCK_DGRAM:
+        return bool(connection.laddr) and not connection.raddr
+    return bool(connection.status == psutil.CONN_LISTEN)
+
+
+def _binding(connection: Any, pid: int | None) -> Binding:
+    protocol: Protocol = "udp" if connection.type == socket.SOCK_DGRAM else "tcp"
+    return Binding(protocol, connection.laddr.ip, connection.laddr.port, pid or None)
