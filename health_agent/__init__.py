@@ -1,3 +1,55 @@
 """Find out what is wrong with a Windows PC, or build an agent of your own."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from health_agent.errors import HealthAgentError
+    from health_agent.framework import events
+    from health_agent.framework.agent import Agent
+    from health_agent.framework.calls import ToolCall, ToolError
+    from health_agent.framework.clean_console import CleanConsole
+    from health_agent.framework.config import AgentConfig
+    from health_agent.framework.console import OutputHandler, SilentConsole, TerminalConsole
+    from health_agent.framework.result import Result
+    from health_agent.framework.tools import tool
+
 __version__ = "0.1.0"
+
+__all__ = [
+    "Agent",
+    "AgentConfig",
+    "CleanConsole",
+    "HealthAgentError",
+    "OutputHandler",
+    "Result",
+    "SilentConsole",
+    "TerminalConsole",
+    "ToolCall",
+    "ToolError",
+    "events",
+    "tool",
+]
+
+# Imported on first use, so that the command line starts fast.
+_HOMES = {
+    "Agent": "framework.agent",
+    "AgentConfig": "framework.config",
+    "CleanConsole": "framework.clean_console",
+    "HealthAgentError": "errors",
+    "OutputHandler": "framework.console",
+    "Result": "framework.result",
+    "SilentConsole": "framework.console",
+    "TerminalConsole": "framework.console",
+    "ToolCall": "framework.calls",
+    "ToolError": "framework.calls",
+    "tool": "framework.tools",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name == "events":
+        return import_module(f"{__name__}.framework.events")
+    if name in _HOMES:
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
