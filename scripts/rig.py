@@ -3,11 +3,13 @@
 import argparse
 import shlex
 import signal
+import subprocess
 import sys
 import threading
 
 from rigs import llama, pwsh, windows_mcp, wine
-from rigs.cache import RigError
+from rigs.cache import CHECKOUT, RigError, built
+from rigs.packages import conda_install
 
 
 def build(_: argparse.Namespace) -> int:
@@ -40,11 +42,17 @@ def run_in_wine(options: argparse.Namespace) -> int:
     return wine.run(*options.command, timeout=options.timeout, echo=True).returncode
 
 
+def lint_workflows(_: argparse.Namespace) -> int:
+    prefix = built("actionlint", lambda folder: conda_install(folder, "actionlint"))
+    return subprocess.call([prefix / "bin" / "actionlint"], cwd=CHECKOUT)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     rigs = parser.add_subparsers(required=True)
     rigs.add_parser("pwsh", help="print the folder that holds pwsh").set_defaults(run=print_pwsh)
     rigs.add_parser("build", help="build all that the heavy tests need").set_defaults(run=build)
+    rigs.add_parser("actionlint", help="check the workflows").set_defaults(run=lint_workflows)
 
     server = rigs.add_parser("windows-mcp", help="print the value for --mcp-command")
     server.set_defaults(run=print_mcp_command)

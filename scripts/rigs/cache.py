@@ -13,7 +13,8 @@ from filelock import FileLock
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 GUESTS = Path(__file__).resolve().parent / "guests"  # scripts that run inside a rig
-ROOT = Path(os.environ.get("RIGS_CACHE") or platformdirs.user_cache_dir("health-agent-rigs"))
+_DEFAULT_ROOT = platformdirs.user_cache_dir("health-agent-rigs", appauthor=False)
+ROOT = Path(os.environ.get("RIGS_CACHE") or _DEFAULT_ROOT).absolute()
 
 
 class RigError(Exception):
@@ -27,7 +28,7 @@ def built(name: str, build: Callable[[Path], None], *recipe: str) -> Path:
     that disagree never rebuild a rig under each other's tests.
     """
     digest = hashlib.sha256("\0".join(recipe).encode()).hexdigest()[:8]
-    folder = ROOT.absolute() / f"{name}-{digest}"
+    folder = ROOT / f"{name}-{digest}"
     finished = folder / ".finished"
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{folder}.lock"):

@@ -32,5 +32,5 @@ def conda_install(prefix: Path, *specs: str, windows: bool = False) -> None:
 
 
 def uv(*arguments: str | Path) -> None:
-    """Run the uv that the project depends on."""
+    """Run the uv that the project depends on. Name requirement files by URI: it splits paths."""
     step(sys.executable, "-m", "uv", *arguments)

@@ -29,4 +29,5 @@ def _build(folder: Path) -> None:
     conda_install(folder, f"python={PYTHON}")
     overrides = folder / "overrides.txt"
     overrides.write_text("".join(f"{name}; sys_platform == 'win32'\n" for name in WINDOWS_ONLY))
-    uv("pip", "install", "--python", folder / "bin" / "python", "--override", overrides, RELEASE)
+    python = folder / "bin" / "python"
+    uv("pip", "install", "--python", python, "--overrides", overrides.as_uri(), RELEASE)

@@ -106,7 +106,7 @@ def _drain(pipe: IO[bytes], copy: IO[bytes] | None) -> bytes:
 def _project() -> Path:
     def build(folder: Path) -> None:
         conda_install(folder, f"python={PYTHON}", windows=True)
-        _install(folder, "--constraint", CONSTRAINTS, "--editable", f"{CHECKOUT}[dev]")
+        _install(folder, "--constraints", CONSTRAINTS.as_uri(), "--editable", f"{CHECKOUT}[dev]")
         # uv recorded the checkout without a drive, which resolves only while Z: is the current one.
         (folder / SITE_PACKAGES / "checkout.pth").write_text(windows_path(CHECKOUT), "utf-8")
 
@@ -122,6 +122,8 @@ def _server() -> Path:
     def build(folder: Path) -> None:
         conda_install(folder, f"python={PYTHON}", pwsh.SPEC, windows=True)
         _install(folder, windows_mcp.RELEASE)
+        # The first start compiles its modules and takes twice as long: keep that out of the tests.
+        _launch(_folders(folder), ["windows-mcp", "serve", "--tools", "PowerShell"])
 
     recipe = (PYTHON, pwsh.SPEC, windows_mcp.RELEASE, SITECUSTOMIZE.read_text())
     return built("wine-server", build, *recipe)
