@@ -17,8 +17,18 @@ class Playbook:
 SLOW = Playbook(
     name="slow",
     question="Why is my system slow?",
-    probes=("system",),
-    concerns=(),
+    probes=(
+        "system",
+        "cpu",
+        "processes",
+        "disk_activity",
+        "memory",
+        "power",
+        "drives",
+        "disks",
+        "startup",
+    ),
+    concerns=("cpu", "memory", "disk", "power", "startup", "gpu", "space.system-drive"),
     all_clear="Nothing is slowing this PC down right now.",
 )
 SECURITY = Playbook(
@@ -31,8 +41,9 @@ SECURITY = Playbook(
 DISK = Playbook(
     name="disk",
     question="Can I free up disk space?",
-    probes=("system",),
-    concerns=(),
+    # Memory and processes, because a runaway program fills a drive through the page file.
+    probes=("system", "drives", "disks", "memory", "processes", "space"),
+    concerns=("space",),
     all_clear="No drive is short of space.",
 )
 ERRORS = Playbook(
@@ -45,8 +56,8 @@ ERRORS = Playbook(
 BATTERY = Playbook(
     name="battery",
     question="How's my battery holding up?",
-    probes=("system",),
-    concerns=(),
+    probes=("system", "battery", "power", "cpu", "processes"),
+    concerns=("battery", "power"),
     all_clear="No battery problem was found.",
 )
 NETWORK = Playbook(
@@ -61,9 +72,17 @@ FULL = Playbook(
     name="full",
     question="Full system health report",
     # The network's settings are read, but no test traffic is sent unasked.
-    probes=tuple(dict.fromkeys([name for book in _OFFLINE for name in book.probes])),
+    probes=tuple(dict.fromkeys([name for book in _OFFLINE for name in book.probes] + ["gpu"])),
     all_clear="Nothing on this PC needs attention.",
 )
+
+UNDECIDED = Playbook(
+    name="undecided",
+    question="",
+    probes=(),
+    all_clear="No problem was found in the checks that ran.",
+)
+"""Stands in while the model has yet to choose."""
 
 PLAYBOOKS = {book.name: book for book in (*_OFFLINE, FULL, NETWORK)}
 """In menu order."""

@@ -1,0 +1,102 @@
+"""Where the space went: a time-limited walk, cut into items that a person would recognise."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from health_agent.probes.probe import Cost, Focus, Probe
+from health_agent.probes.sizes import WALK, Entry, Sizes, parent_key
+from health_agent.probes.space_kinds import KINDS, Kind, general_kind, is_container, known_kind
+from health_agent.system.native.walk import read_space
+from health_agent.system.scripts import load_script
+from health_agent.units import size
+
+_MOST = 0.6
+
+
+@dataclass(frozen=True)
+class Item:
+    """A file or folder, less any items of a known kind inside it. Items never overlap."""
+
+    kind: Kind
+    entry: Entry
+    size_bytes: int
+    core: Entry
+    """The deepest file or folder that still holds most of it."""
+
+
+class Space(Sizes):
+    @cached_property
+    def items(self) -> tuple[Item, ...]:
+        """The largest first."""
+        items = [Item(kind, e, e.size_bytes, self._core(e)) for e, kind in self._known]
+        items += self._other_items("")
+        return tuple(sorted(items, key=lambda item: item.size_bytes, reverse=True))
+
+    @cached_property
+    def _known(self) -> list[tuple[Entry, Kind]]:
+        """The outermost entries of a known kind."""
+        found, waiting = [], list(self.inside(""))
+        while waiting:
+            entry = waiting.pop()
+            if kind := known_kind(entry.key):
+                found.append((entry, kind))
+            else:
+                waiting += self.inside(entry.key)
+        return found
+
+    @cached_property
+    def _known_bytes(self) -> dict[str, int]:
+        """For each folder, how much of it is of a known kind."""
+        totals: dict[str, int] = {}
+        for entry, _ in self._known:
+            key = entry.key
+            while key:
+                totals[key] = totals.get(key, 0) + entry.size_bytes
+                key = parent_key(key)
+        return totals
+
+    def _rest(self, entry: Entry) -> int:
+        return entry.size_bytes - self._known_bytes.get(entry.key, 0)
+
+    def _other_items(self, key: str) -> Iterator[Item]:
+        for entry in self.inside(key):
+            if is_container(entry.key):
+                yield from self._other_items(entry.key)
+            elif (rest := self._rest(entry)) > 0:
+                yield Item(general_kind(entry.key), entry, rest, self._core(entry))
+
+    def _core(self, entry: Entry) -> Entry:
+        enough = _MOST * (self._rest(entry) or entry.size_bytes)
+        while child := max(self.inside(entry.key), key=self._rest, default=None):
+            if self._rest(child) < enough:
+                break
+            entry = child
+        return entry
+
+    def item_amount(self, item: Item) -> str:
+        return f"{'at least ' if self.is_lower_bound(item.entry) else ''}{size(item.size_bytes)}"
+
+    def summary(self) -> str:
+        largest = (f"{item.entry.name} {self.item_amount(item)}" for item in self.items[:2])
+        return f"largest: {', '.join(largest)}" if self.items else "nothing large was found"
+
+    def details(self, focus: Focus) -> list[str]:
+        known = [item for item in self.items[10:] if item.kind in KINDS]
+        lines = []
+        for item in (*self.items[:10], *known[:10]):
+            kind = f" ({item.kind.label})" if item.kind.label else ""
+            lines.append(f"{item.entry.path}: {self.item_amount(item)}{kind}")
+            if item.kind.name == "temp":
+                lines += [f"{e.path}: {self.amount(e)}" for e in self.inside(item.entry.key)[:3]]
+        return lines + ["The scan ran out of time, so folders may be larger"] * self.timed_out
+
+
+PROBE = Probe(
+    name="space",
+    title="Space in use",
+    script="\n".join([WALK, load_script(__package__, "space")]),
+    reading=Space,
+    native=read_space,
+    cost=Cost.SLOW,
+)

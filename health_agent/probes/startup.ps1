@@ -1,0 +1,24 @@
+$windows = 'Microsoft\Windows\CurrentVersion'
+function New-Entry($hive, $list, $name, $command) {
+    $switches = Get-ItemProperty "${hive}:\Software\$windows\Explorer\StartupApproved\$list" -ErrorAction SilentlyContinue
+    @{ name = $name; command = "$command"; location = "$hive\$list"; switch_byte = @($switches.$name)[0] }
+}
+@{
+    entries = @(
+        foreach ($place in @('HKCU', 'Run', ''), @('HKLM', 'Run', ''), @('HKLM', 'Run32', 'WOW6432Node\')) {
+            $hive, $list, $view = $place
+            $values = Get-ItemProperty "${hive}:\Software\$view$windows\Run" -ErrorAction SilentlyContinue
+            foreach ($value in $values.PSObject.Properties) {
+                if ($value.Value -and $value.Name -notmatch '^PS(Path|ParentPath|ChildName|Drive|Provider)$') {
+                    New-Entry $hive $list $value.Name $value.Value
+                }
+            }
+        }
+        foreach ($place in @('HKCU', $env:APPDATA), @('HKLM', $env:ProgramData)) {
+            $hive, $base = $place
+            foreach ($file in Get-ChildItem -LiteralPath "$base\Microsoft\Windows\Start Menu\Programs\Startup" -File -Force -ErrorAction SilentlyContinue) {
+                if ($file.Name -ne 'desktop.ini') { New-Entry $hive 'StartupFolder' $file.Name $file.FullName }
+            }
+        }
+    )
+}

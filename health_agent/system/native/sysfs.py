@@ -1,0 +1,19 @@
+"""Linux's one-value files, any of which may be missing."""
+
+from pathlib import Path
+
+SYS = Path("/sys")
+
+
+def text(path: Path) -> str:
+    try:
+        return path.read_text(errors="replace").strip()
+    except OSError:
+        return ""
+
+
+def number(path: Path) -> int:
+    try:
+        return int(text(path))
+    except ValueError:
+        return 0
