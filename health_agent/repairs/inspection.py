@@ -1,11 +1,9 @@
 """A close, read-only look at one process or one port of this computer."""
 
 import re
-import shlex
-import subprocess
-import sys
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from itertools import pairwise
 
 from pydantic import Field
 
@@ -14,6 +12,7 @@ from health_agent.repairs.outcome import Data, Line, ProcessId
 from health_agent.repairs.protection import Protection, current_protection, program_name
 from health_agent.settings import Settings
 from health_agent.system import port_owners, process_details
+from health_agent.system.hung_windows import hung_process_ids
 from health_agent.system.port_owners import Binding, Protocol, ReservedRange
 from health_agent.system.process_details import Process
 from health_agent.text import mask_secrets, one_line
@@ -91,14 +90,17 @@ def identify(process: Process) -> ProcessId:
 
 
 def command_line(process: Process) -> str:
-    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
-    # A secret with a space in it is one argument, and masking needs its quotes after the `=`.
-    quoted = [re.sub(r"^([\w-]+=)(.*\s.*)", r'\1"\2"', a, flags=re.S) for a in process.arguments]
-    arguments = [
-        masked if (masked := mask_secrets(prepared)) != prepared else original
-        for original, prepared in zip(process.arguments, quoted, strict=True)
-    ]
-    return one_line(mask_secrets(one_line(join(arguments))), _LONGEST_COMMAND_LINE)
+    words = [_masked(before, word) for before, word in pairwise(("", *process.arguments))]
+    line = " ".join(f'"{word}"' if " " in word else word for word in words)
+    return one_line(mask_secrets(one_line(line)), _LONGEST_COMMAND_LINE)
+
+
+def _masked(before: str, word: str) -> str:
+    """A secret runs to the end of its argument, whatever spaces or quotes are in it."""
+    name, equals, _ = word.partition("=")
+    if not word.startswith("-") and mask_secrets(f"{before} x").endswith(" ***"):
+        return "***"
+    return f"{name}=***" if equals and mask_secrets(f"{name}=x").endswith("=***") else word
 
 
 def inspect_process(pid: int, settings: Settings) -> ProcessReport:
@@ -147,7 +149,7 @@ def risk_markers(
 
 
 def _live_markers(process: Process) -> Iterator[RiskMarker]:
-    if process_details.is_hung(process.pid):
+    if process.pid in (hung_process_ids() or ()):
         yield RiskMarker(id="not-responding", detail="Its window is not responding.")
     if process_details.program_is_missing(process):
         yield RiskMarker(id="program-missing", detail="Its program file is no longer on disk.")

@@ -60,7 +60,7 @@ class Observation(Data):
         return [
             *self.observed,
             *(f"Still running: {process}" for process in self.survivors),
-            *(f"Started since, and left alone: {process}" for process in self.newcomers),
+            *(f"New since the preview: {process}" for process in self.newcomers),
             *map(str, self.measurements),
         ]
 

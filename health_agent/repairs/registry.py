@@ -1,10 +1,37 @@
 """Every repair that the gate knows."""
 
-from health_agent.repairs import clear_port, terminate
+from health_agent.repairs import (
+    adapter,
+    clear_port,
+    clear_temp,
+    dns,
+    proxy,
+    restart_component,
+    startup,
+    terminate,
+    wifi_radio,
+)
 from health_agent.repairs.action import Action
 
-FIXES: dict[str, Action] = {}
-ACTIONS = FIXES | {
-    action.name: action for action in (terminate.ONE, terminate.MANY, clear_port.ACTION)
-}
-REVERSALS: dict[str, Action] = {}
+
+def _by_name(*actions: Action) -> dict[str, Action]:
+    return {action.name: action for action in actions}
+
+
+FIXES = _by_name(
+    clear_temp.ACTION,
+    startup.DISABLE,
+    proxy.DISABLE,
+    dns.FLUSH,
+    dns.SET,
+    adapter.RENEW,
+    adapter.RESTART,
+    adapter.ENABLE,
+    wifi_radio.ACTION,
+)
+ACTIONS = FIXES | _by_name(
+    terminate.ONE, terminate.MANY, clear_port.ACTION, restart_component.ACTION
+)
+
+# Only `undo` runs these. The audit log stores their names and arguments, so neither may change.
+REVERSALS = _by_name(startup.RESTORE, proxy.RESTORE, dns.RESTORE, wifi_radio.ACTION)

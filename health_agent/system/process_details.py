@@ -67,11 +67,6 @@ def all_pids() -> set[int]:
     return set(psutil.pids())
 
 
-def named(name: str) -> list[Process]:
-    everything = psutil.process_iter(["name"], ad_value="")
-    return find_all(p.pid for p in everything if p.info["name"].casefold() == name.casefold())
-
-
 def is_running(process: Process) -> bool:
     now = find(process.pid)
     return now is not None and now.started_at(process.create_time)
@@ -110,12 +105,6 @@ def window_titles() -> dict[int, list[str]]:
         for window in win32_process.windows():
             titles.setdefault(window.pid, []).append(window.title)
     return titles
-
-
-def is_hung(pid: int) -> bool:
-    if sys.platform == "win32":
-        return any(window.is_hung for window in win32_process.windows() if window.pid == pid)
-    return False
 
 
 def program_is_missing(process: Process) -> bool:

@@ -1,4 +1,4 @@
-"""The Win32 calls behind ending a process: its handle, its windows, and UAC."""
+"""The Win32 calls behind ending a process: its handle and its windows."""
 
 import ctypes
 import sys
@@ -70,7 +70,6 @@ class Window:
     handle: int
     pid: int
     title: str
-    is_hung: bool
 
 
 def windows() -> list[Window]:
@@ -85,7 +84,7 @@ def windows() -> list[Window]:
             _user32.GetWindowThreadProcessId(window, ctypes.byref(pid))
             # Unlike GetWindowText, this never waits for the window to answer.
             title = _text(_user32.InternalGetWindowText, window)
-            found.append(Window(handle, pid.value, title, bool(_user32.IsHungAppWindow(window))))
+            found.append(Window(handle, pid.value, title))
         return True
 
     _user32.EnumWindows(_EachWindow(visit), None)
@@ -96,12 +95,6 @@ def _text(read: Any, window: wintypes.HWND) -> str:
     buffer = ctypes.create_unicode_buffer(256)
     read(window, buffer, len(buffer))
     return str(buffer.value)
-
-
-def session_of(pid: int) -> int | None:
-    session = wintypes.DWORD()
-    known = _kernel32.ProcessIdToSessionId(wintypes.DWORD(pid), ctypes.byref(session))
-    return session.value if known else None
 
 
 def windows_folder() -> str:

@@ -49,8 +49,7 @@ def open_window():
 
 def start_child(generation):
     note = options.note.with_suffix(f".child{generation}")
-    listen = ["--listen", "127.0.0.1", "--port", str(options.port)] if options.port else []
-    return subprocess.Popen([options.child, "-I", "-S", __file__, note, *listen])
+    return subprocess.Popen([options.child, "-S", __file__, note])
 
 
 signal.signal(signal.SIGTERM, asked_to_close)
@@ -63,6 +62,8 @@ if options.listen:
     if not options.udp:
         server.listen()
     port = server.getsockname()[1]
+    # Wine names a socket's owner only once the process has used it.
+    server.getsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE)
 if options.fork and os.fork() == 0:
     options.note = options.note.with_suffix(".child1")
 generation = 1

@@ -5,6 +5,8 @@ Each one leaves by itself once its folder's `stop` file appears.
 """
 
 import json
+import os
+import shutil
 import subprocess
 import sys
 import time
@@ -27,6 +29,14 @@ def wait_for(condition, seconds=60):
         assert time.monotonic() < deadline, "the condition never came true"
         time.sleep(0.02)
     return value
+
+
+def python_called(folder, name):
+    """A copy of the interpreter, for a stand-in that needs a name of its own."""
+    folder.mkdir(exist_ok=True)
+    program = folder / (f"{name}.exe" if sys.platform == "win32" else name)
+    shutil.copy(PYTHON, program)
+    return program
 
 
 @dataclass
@@ -53,6 +63,10 @@ class StandIn:
     def was_asked_to_close(self):
         return self.note.with_suffix(".asked").exists()
 
+    def stop(self):
+        self.process.kill()
+        wait_for(lambda: not self.alive)
+
     def child(self, generation=1):
         return _ready(self.note.with_suffix(f".child{generation}"))
 
@@ -68,15 +82,25 @@ def standins(folder):
 
     def start(*flags, program=PYTHON):
         notes.append(folder / f"standin{len(notes)}.json")
-        command = [program, "-I", "-S", PROGRAM, notes[-1], *flags]
+        command = [program, "-S", PROGRAM, notes[-1], *flags]
         quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-        subprocess.run([PYTHON, "-I", "-S", "-c", _LAUNCH, *command], check=True, **quiet)
+        subprocess.run(
+            [PYTHON, "-I", "-S", "-c", _LAUNCH, *command], env=_environment(), check=True, **quiet
+        )
         return _ready(notes[-1])
 
     try:
         yield start
     finally:
         (folder / "stop").touch()
+
+
+def _environment():
+    """Lets a copy of the interpreter find its libraries."""
+    home = Path(sys.base_prefix)
+    search = {"PATH": home, "LD_LIBRARY_PATH": home / "lib"}
+    found = {k: os.pathsep.join(filter(None, [str(v), os.getenv(k)])) for k, v in search.items()}
+    return os.environ | found | {"PYTHONHOME": str(home)}
 
 
 def _ready(note):

@@ -1,0 +1,85 @@
+import socket
+import sys
+from dataclasses import replace
+
+import pytest
+
+from health_agent.findings import RepairOffer
+from health_agent.repairs import clear_port
+from health_agent.repairs.inspection import inspect_port
+from health_agent.settings import Settings
+from tests.support.standins import python_called
+
+
+def clear(port):
+    return RepairOffer("clear-port", "Free it", {"port": port})
+
+
+def has_ipv6():
+    try:
+        with socket.socket(socket.AF_INET6) as trial:
+            trial.bind(("::1", 0))
+    except OSError:
+        return False
+    return True
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ["127.0.0.1"],
+        ["127.0.0.1", "--udp"],
+        pytest.param(["::1"], marks=pytest.mark.skipif(not has_ipv6(), reason="no IPv6 here")),
+    ],
+)
+def test_the_owner_is_named_then_ended_and_the_port_is_seen_free(gate, start, flags):
+    server = start("--listen", *flags)
+    report = inspect_port(server.port, Settings())
+    assert server.pid in [owner.pid for owner in report.owners]
+    assert (report.listeners[0].address, len(report.owners)) == (flags[0], 1)
+
+    outcome = gate.run(clear(server.port))
+    assert (outcome.status, server.alive) == ("done", False)
+    assert str(outcome.measurements[0]) == f"port {server.port} in use -> free"
+    assert outcome.message == f"Port {server.port} is free."
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="forks")
+def test_workers_that_share_the_socket_go_too(gate, start):
+    master = start("--listen", "127.0.0.1", "--fork")
+    worker = master.child()
+    assert (gate.run(clear(master.port)).status, master.alive, worker.alive) == (
+        "done",
+        False,
+        False,
+    )
+
+
+def test_a_new_owner_after_the_preview_is_not_ended(gate, start, monkeypatch):
+    monkeypatch.setattr(clear_port, "_RELEASE_SECONDS", 0)
+    old, heirs = start("--listen", "127.0.0.1"), []
+
+    def consent_slowly(preview):
+        old.stop()
+        heirs.append(start("--listen", "127.0.0.1", "--port", str(old.port)))
+        return True
+
+    outcome = replace(gate, consent=consent_slowly).run(clear(old.port))
+    assert (outcome.status, heirs[0].alive) == ("failed", True)
+    assert [process.pid for process in outcome.newcomers] == [heirs[0].pid]
+
+
+@pytest.mark.parametrize(("name", "advice"), [("wslrelay", "wsl"), ("docker-proxy", "docker ps")])
+def test_a_relay_is_explained_and_not_ended(gate, start, tmp_path, name, advice):
+    relay = start("--listen", "127.0.0.1", program=python_called(tmp_path, name))
+    outcome = gate.run(clear(relay.port))
+    assert (outcome.status, relay.alive) == ("refused", True)
+    assert advice in outcome.message
+
+
+def test_a_port_that_nothing_listens_on(gate):
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))  # Bound, so that nothing else can take it meanwhile.
+        outcome = gate.run(clear(ours.getsockname()[1]), dry_run=True)
+    assert outcome.status == "refused"
+    assert outcome.message.endswith("is free.")
