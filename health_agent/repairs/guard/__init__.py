@@ -1,0 +1,1 @@
+"""The guarded shell: PowerShell that a model wrote runs unasked only if it is read-only."""
