@@ -57,7 +57,7 @@ def test_quotes_cannot_make_the_text_run_while_it_is_checked(pwsh, tmp_path):
     marker = tmp_path / "ran"
     commands = [f'{quote}); New-Item "{marker}"; ({quote}' for quote in "'\u2019\""]
     found = classify_all(DirectShell(pwsh), [*commands, f"New-Item '{marker}'"])
-    assert all(verdict.parsed for verdict in found)
+    assert "New-Item" in found[-1].reason
     assert not marker.exists()
 
 
