@@ -1,0 +1,1 @@
+"""What the simulated PC holds: its processes, files, registry, logs and network."""
