@@ -49,9 +49,10 @@ def in_thread(function: Callable[[], T]) -> Future[T]:
 def wait(future: Future[T], meanwhile: Callable[[], None] = lambda: None) -> T:
     """The future's result. If the wait is broken, the work is cancelled."""
     try:
-        while not concurrent.futures.wait([future], _TICK_SECONDS).done and not future.done():
+        while not future.done():
             checkpoint()
             meanwhile()
+            concurrent.futures.wait([future], _TICK_SECONDS)
         return future.result()
     finally:
         future.cancel()

@@ -64,6 +64,7 @@ class Run:
         self.chosen: list[ToolCall] = []
         self.queue: list[_Queued] = []
         self.plan_results: list[ToolResult] = []
+        self.failed: list[ToolCall] = []
         self.latest: list[ToolResult] = []
         self.resting: str | None = None  # A tool that was just repeated sits out one turn.
 
@@ -133,9 +134,10 @@ class Run:
             self.conversation.add_aside(correction)
 
     def _consult(self) -> Reply:
-        background.checkpoint()
         try:
+            background.checkpoint()
             self.model = self.model or self.agent.open_model()
+            background.checkpoint()
             with self.agent.console.waiting("Thinking"):
                 return self.model.ask(self._choices())
         except HealthAgentError as error:
@@ -168,8 +170,9 @@ class Run:
             self.ending = "loop_detected"
         elif reply.is_plan:
             self._start_plan(calls)
-        elif any(self._settles(result, calls[0]) for result in previous):
-            self.latest, self.resting = previous, calls[0].name
+        elif any(result.call == calls[0] and result.status == "ok" for result in previous):
+            self.latest = [result for result in previous if result.status == "ok"]
+            self.resting = calls[0].name
             self.conversation.add_aside(_REPEATED)
         else:
             self._spend(calls)
@@ -223,12 +226,14 @@ class Run:
     ) -> ToolResult:
         background.checkpoint()
         console, result = self.agent.console, None
-        if in_plan:
-            try:
+        try:
+            if in_plan:
                 earlier = self.plan_results or self.agent.results[-1:]
                 call = replace(call, arguments=substitute(dict(call.arguments), earlier))
-            except ToolError as error:
-                result = ToolResult(call, str(error), "failed")
+            if not self._harmless(call) and call in self.failed:
+                raise ToolError("This call may have changed something, so it is not tried again.")
+        except ToolError as error:
+            result = ToolResult(call, str(error), "failed")
         self.emit(events.ToolStarted(call, self.steps, self.config.max_steps))
         with console.waiting(f"Running {call.name}"):
             result = result or self.agent.tools.execute(call, console.confirm, hidden=initial)
@@ -236,7 +241,9 @@ class Run:
         self.latest.append(result)
         self.emit(events.ToolFinished(result))
         self.conversation.add_result(result, native=self._native and not initial)
-        if result.status == "refused":
+        if result.status == "failed":
+            self.failed.append(call)
+        elif result.status == "refused":
             self.ending, self.queue = "refused", []
         return result
 
@@ -255,10 +262,6 @@ class Run:
     def _harmless(self, call: ToolCall) -> bool:
         tool = self.agent.tools.find(call.name)
         return tool is None or tool.harmless
-
-    def _settles(self, result: ToolResult, call: ToolCall) -> bool:
-        """Whether `call` would only repeat `result`. Only a harmless failure is tried again."""
-        return result.call == call and (result.status == "ok" or not self._harmless(call))
 
     def _enter(self, state: State) -> None:
         if state != self.state:

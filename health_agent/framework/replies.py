@@ -18,10 +18,11 @@ LABEL = re.compile(r"[*_#]{0,3}\b(FINDING|DECISION|Finding|Decision)[*_]{0,2}:[*
 _THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)|\A[^{]*?</think>", re.DOTALL)
 _LABELLED_LINES = re.compile(rf"\A(?:\s*+{LABEL.pattern}.*)*")
 _WRAPPER = re.compile(r"(?:`{1,3}(?:json)?|</?json>|</?tool_call>)\s*\Z", re.IGNORECASE)
-_OBJECT_START = re.compile(r"""\{\s*+(?:["'\u201c]|\w+\s*:)""")
+_OBJECT_START = re.compile(r"""\{\s*+(?:["'\u201c]|\w+\s*(?::|"\w+"\s*:))""")
 _OUR_KEY = re.compile(r"""[{,\s]["'\u201c](?:thought|answer|tool|plan)["'\u201d]\s*:""")
-_STRING = r'"(?:[^"\\]|\\.?)*+(?:"|\Z)'
-_TOKEN = re.compile(rf"{_STRING}|[{{}}]", re.DOTALL)
+_OPEN_STRING = r'"(?:[^"\\]|\\.?)*+'
+_CLOSED_STRING = re.compile(rf'{_OPEN_STRING}"', re.DOTALL)
+_TOKEN = re.compile(rf'{_OPEN_STRING}"?|[{{}}]', re.DOTALL)
 _UNESCAPED = re.compile(r'\b[A-Za-z]:\\(?![\\"]|n(?![a-z])|\Z)|(?<!\\)(?:\\\\)*+\\[^"\\/bfnrtu]')
 _BACKSLASH = re.compile(r'(\\[\\"]|\\n(?![a-z]))|\\')
 _PROSE_HELD_BACK = 3
@@ -45,11 +46,14 @@ def parse_reply(text: str, *, cut_short: bool = False) -> Reply:
     position = 0
     while start := _OBJECT_START.search(text, position):
         source, closed = _object_at(text, start.start())
+        in_string = not closed and '"' in _CLOSED_STRING.sub("", source)
         if not closed and not source.endswith("}"):
             if _OUR_KEY.search(source):
-                return _cut(text, ends_in_string=not source.endswith('"'))
+                return _cut(text, ends_in_string=in_string)
         elif (reply := _decode(source, text[start.start() :])) is not None:
-            return _with_lead(reply, text[: start.start()])
+            return (
+                Reply() if in_string and reply.calls else _with_lead(reply, text[: start.start()])
+            )
         position = start.start() + len(source)
     if text.lstrip("`json \n").startswith("{") or _OUR_KEY.search(text):
         return Reply()

@@ -134,6 +134,7 @@ class ToolRegistry:
             _validate(tool, call.arguments)
             if tool.policy == "confirm" and not confirm(ToolCall(tool.name, call.arguments)):
                 raise ToolRefusedError("The user did not allow this, so it was not run.")
+            background.checkpoint()
             value = tool.run(dict(call.arguments))
             if inspect.iscoroutine(value):
                 value = background.run(value)

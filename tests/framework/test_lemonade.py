@@ -1,0 +1,236 @@
+import json
+
+import httpx
+import pytest
+import respx
+
+from health_agent import AgentConfig, events
+from health_agent.framework.catalogue import CatalogueModel
+from health_agent.framework.endpoint import ModelError
+from health_agent.framework.lemonade import Lemonade, Progress, choose_model, detect
+from tests.support.agents import Helper, Recorder
+
+URL = "http://lemonade.invalid/api/v1"
+QWEN = "Qwen3-4B-Instruct-2507-GGUF"
+
+
+def entry(name, recipe="llamacpp", labels=("chat",), **fields):
+    return {"id": name, "recipe": recipe, "labels": list(labels), "downloaded": False, **fields}
+
+
+def health(*windows):
+    loaded = [
+        {"model_name": QWEN, "type": "llm", "device": "gpu", "recipe_options": {"ctx_size": window}}
+        for window in windows
+    ]
+    return httpx.Response(200, json={"status": "ok", "all_models_loaded": loaded})
+
+
+def stream(*named_events):
+    text = "".join(f"event: {name}\ndata: {json.dumps(data)}\n\n" for name, data in named_events)
+    return httpx.Response(200, text=text, headers={"content-type": "text/event-stream"})
+
+
+def failure(status, code):
+    return httpx.Response(status, json={"error": {"message": f"It is {code}", "code": code}})
+
+
+def sent(route):
+    return [json.loads(call.request.content) for call in route.calls]
+
+
+@pytest.fixture
+def api():
+    with respx.mock(base_url=URL, assert_all_called=False) as router:
+        yield router
+
+
+@pytest.mark.parametrize(
+    ("health_page", "models_page", "kind"),
+    [
+        (health(), None, "lemonade"),
+        (
+            httpx.Response(200, json={"status": "ok"}),
+            httpx.Response(200, json={"data": []}),
+            "openai",
+        ),
+        (httpx.Response(404), httpx.Response(200, json={"data": []}), "openai"),
+        (httpx.Response(200, text="<html>"), httpx.Response(200, text="<html>"), None),
+        (httpx.ConnectError("refused"), None, None),
+    ],
+)
+def test_detection(api, health_page, models_page, kind):
+    api.get("/health").mock(side_effect=[health_page])
+    api.get("/models").mock(models_page)
+    assert detect(f"{URL}/") == kind
+
+
+def test_the_key_is_sent_and_its_absence_explained(api):
+    api.get("/health", headers={"Authorization": "Bearer k"}).mock(health(8192))
+    api.get("/health").respond(401, json={"error": "Invalid or missing API key"})
+    assert Lemonade(URL, "k").loaded()[0].window == 8192
+    for attempt in (Lemonade(URL).loaded, lambda: detect(URL)):
+        with pytest.raises(ModelError, match="LEMONADE_API_KEY"):
+            attempt()
+
+
+@pytest.mark.parametrize(
+    ("devices", "npu_state", "gpu", "preferred"),
+    [
+        (["cpu", "amd_gpu"], "installed", True, "npu"),
+        (["cpu", "amd_gpu"], "installable", True, "gpu"),
+        (["cpu"], "action_required", False, "npu"),
+        (["cpu"], "unsupported", False, "gpu"),
+    ],
+)
+def test_hardware(api, devices, npu_state, gpu, preferred):
+    backends = {
+        "vulkan": {"state": "installable", "devices": devices},
+        "cuda": {"state": "unsupported", "devices": ["nvidia_gpu"]},
+    }
+    npu = {"state": npu_state, "message": "Driver too old", "action": "Update it"}
+    recipes = {"llamacpp": {"backends": backends}, "flm": {"backends": {"npu": npu}}}
+    api.get("/system-info").respond(json={"recipes": recipes})
+    hardware = Lemonade(URL).hardware()
+    assert (hardware.gpu, hardware.preferred) == (gpu, preferred)
+    assert (hardware.npu.message, hardware.npu.action) == ("Driver too old", "Update it")
+
+
+CATALOGUE = [
+    entry("gpt", "cloud", ["chat", "vision"], downloaded=True),
+    entry("auto", "collection.router", downloaded=True),
+    entry("embedder", labels=["embeddings"], downloaded=True, size=3),
+    entry("giant", size=40),
+    entry("middling", size=2.5),
+    entry("Qwen3.5-4B-GGUF", labels=["chat", "vision"]),
+    entry(QWEN),
+    entry("qwen3-it-4b-FLM", "flm"),
+]
+
+
+@pytest.mark.parametrize(
+    ("models", "backend", "vision", "expected"),
+    [
+        (CATALOGUE, "gpu", False, QWEN),
+        (CATALOGUE, "gpu", True, "Qwen3.5-4B-GGUF"),
+        (CATALOGUE, "npu", False, "qwen3-it-4b-FLM"),
+        (CATALOGUE, "npu", True, None),
+        (CATALOGUE[:5], "gpu", False, "middling"),
+        (CATALOGUE[:3], "gpu", False, None),
+        ([*CATALOGUE, entry("Qwen3-4B-GGUF", downloaded=True)], "gpu", False, "Qwen3-4B-GGUF"),
+    ],
+)
+def test_choosing_a_model(api, models, backend, vision, expected):
+    api.get("/models", params={"show_all": "true"}).respond(json={"data": models})
+    chosen = choose_model(Lemonade(URL).models(), backend, vision)
+    assert (chosen and chosen.id) == expected
+
+
+def test_progress_runs_across_files(api):
+    def part(index, done):
+        sizes = {"bytes_downloaded": done, "total_download_size": 100}
+        return "progress", {"file": f"f{index}", "file_index": index, **sizes}
+
+    done = ("complete", {"status": "ok"})
+    pull = api.post("/pull").mock(stream(part(1, 30), part(1, 60), part(2, 40), done))
+    install = api.post("/install").mock(stream(done))
+    seen = []
+    Lemonade(URL).pull(QWEN, seen.append)
+    Lemonade(URL).install_npu_backend(seen.append)
+    assert seen == [Progress("f1", 30, 100), Progress("f1", 60, 100), Progress("f2", 100, 100)]
+    assert sent(pull) == [{"model_name": QWEN, "stream": True}]
+    assert sent(install) == [{"recipe": "flm", "backend": "npu", "stream": True}]
+
+
+@pytest.mark.parametrize(
+    ("reply", "message"),
+    [
+        (httpx.Response(400, json={"error": "Offline", "code": "lemond_offline"}), "Offline."),
+        (httpx.Response(502, text="<html>"), "HTTP 502"),
+        (stream(("error", {"error": "Disk full"})), "could not download x: Disk full."),
+        (stream(("progress", {"percent": 3})), "stopped early"),
+        (httpx.ReadError("reset"), "stopped answering"),
+        (httpx.ConnectError("refused"), "No model server answers"),
+    ],
+)
+def test_a_failed_download(api, reply, message):
+    api.post("/pull").mock(side_effect=[reply])
+    with pytest.raises(ModelError, match=message):
+        Lemonade(URL).pull("x", print)
+
+
+LOADED = httpx.Response(200, json={"status": "success"})
+
+
+@pytest.mark.parametrize(
+    ("healths", "most", "loads", "asked", "window"),
+    [
+        ([health(65536)], None, [], [], 65536),
+        ([health(8192)], 8192, [], [], 8192),
+        ([health(4096), health(32768)], None, [LOADED], [32768], 32768),
+        ([health(), health(16384)], None, [LOADED], [32768], 16384),
+        (
+            [health(), health(4096)],
+            None,
+            [failure(500, "model_load_error"), LOADED],
+            [32768, 4096],
+            4096,
+        ),
+    ],
+    ids=["large enough", "at its maximum", "too small", "given less", "short of memory"],
+)
+def test_a_model_is_loaded_only_if_its_window_is_too_small(
+    api, healths, most, loads, asked, window
+):
+    api.get("/health").mock(side_effect=healths)
+    load = api.post("/load").mock(side_effect=loads)
+    model = CatalogueModel(id=QWEN, max_context_window=most)
+    assert Lemonade(URL).ensure_loaded(model, 32768) == window
+    assert sent(load) == [{"model_name": QWEN, "ctx_size": size} for size in asked]
+
+
+@pytest.mark.parametrize(
+    ("status", "code"), [(404, "model_not_supported"), (409, "slots_pinned_error")]
+)
+def test_a_refused_load(api, status, code):
+    api.get("/health").mock(health())
+    load = api.post("/load").mock(failure(status, code))
+    with pytest.raises(ModelError, match=f"could not load {QWEN}: It is {code}"):
+        Lemonade(URL).ensure_loaded(CatalogueModel(id=QWEN), 32768)
+    assert load.call_count == 1
+
+
+def ask(api, model):
+    api.get("/models").respond(json={"data": [model]})
+    message = {"role": "assistant", "content": "Fine.", "reasoning_content": "Hmm."}
+    chat = api.post("/chat/completions").respond(json={"choices": [{"message": message}]})
+    agent = Helper(AgentConfig(base_url=URL, model_id=QWEN), console=Recorder())
+    return agent.process_query("Why?"), sent(chat), agent.console.texts(events.Notice)
+
+
+def test_an_agent_loads_its_model_and_budgets_to_the_real_window(api):
+    api.get("/health").mock(side_effect=[health(), health(), health(4096)])
+    load = api.post("/load").mock(LOADED)
+    result, [request], notices = ask(api, entry(QWEN, labels=["tool-calling"], downloaded=True))
+    assert (result.result, sent(load)[0]["ctx_size"]) == ("Fine.", 16384)
+    assert request["max_tokens"] < 1024
+    assert request["tools"]
+    assert request["chat_template_kwargs"] == {"enable_thinking": False}
+    assert "lemonade.invalid, so the question and its results leave this computer" in notices[0]
+
+
+@pytest.mark.parametrize(
+    ("model", "message"), [(entry(QWEN), f"lemonade pull {QWEN}"), (entry("other"), "no model")]
+)
+def test_an_agent_never_starts_a_download(api, model, message):
+    api.get("/health").mock(health())
+    result, requests, _ = ask(api, model)
+    assert message in result.reason
+    assert requests == []
+
+
+def test_a_cloud_model_brings_a_warning(api):
+    api.get("/health").mock(health())
+    result, _, notices = ask(api, entry(QWEN, "cloud"))
+    assert result.status == "completed"
+    assert "cloud" in notices[-1]
