@@ -1,12 +1,21 @@
 """Values that a machine file omits follow from those it gives, so that all sources agree."""
 
-from simulator.machine import Antivirus, Battery, Machine, Network, Pack, Security
+from simulator.machine import (
+    DEFAULT_AGE_HOURS,
+    Antivirus,
+    Battery,
+    Machine,
+    Network,
+    Pack,
+    Security,
+)
 
 DEFENDER_ON, DEFENDER_OFF, OUT_OF_DATE = 0x61100, 0x60100, 0x10
 WIFI_NAMES = {"de": "WLAN", "zh": "WLAN"}
 
 
 def complete(machine: Machine) -> Machine:
+    _complete_ages(machine)
     _complete_uptime(machine)
     _complete_load(machine)
     _complete_memory(machine)
@@ -17,6 +26,14 @@ def complete(machine: Machine) -> Machine:
     if machine.battery:
         _complete_battery(machine.battery)
     return machine
+
+
+def _complete_ages(machine: Machine) -> None:
+    """A child is no older than its parent."""
+    ages = {p.name.lower(): p.age_hours for p in machine.processes if p.age_hours is not None}
+    for process in machine.processes:
+        if process.age_hours is None and (parent := (process.parent or "").lower()) in ages:
+            process.age_hours = min(DEFAULT_AGE_HOURS, ages[parent])
 
 
 def _complete_uptime(machine: Machine) -> None:
@@ -99,6 +116,8 @@ def _complete_security(security: Security) -> None:
         state = DEFENDER_ON if security.defender_on else DEFENDER_OFF
         stale = OUT_OF_DATE if security.signature_age_days > 7 else 0
         security.antivirus = [Antivirus(name="Windows Defender", state=state | stale)]
+    elif security.omits("defender_on"):
+        security.defender_on = all(a.is_on for a in security.antivirus if a.is_defender)
 
 
 def _complete_battery(battery: Battery) -> None:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from simulator.errors import SimulatorError
 
 KB, MB, GB = 2**10, 2**20, 2**30
+DEFAULT_AGE_HOURS = 2
 EXPECTATION_KEYS = ("about", "ask", "complaint", "cause", "lead", "innocent")
 
 
@@ -186,6 +187,14 @@ class Antivirus(Table):
     name: str
     state: int
 
+    @property
+    def is_defender(self) -> bool:
+        return self.name.lower().startswith(("windows defender", "microsoft defender"))
+
+    @property
+    def is_on(self) -> bool:
+        return self.state & 0xF000 == 0x1000
+
 
 class Security(Table):
     defender_on: bool = True
@@ -196,6 +205,11 @@ class Security(Table):
     encrypted: bool = True
     signature_age_days: Amount = 0
     hosts: list[str] = []
+
+    @property
+    def defender_runs(self) -> bool:
+        """Its service stops only when another antivirus has taken over."""
+        return self.defender_on or not any(a.is_on and not a.is_defender for a in self.antivirus)
 
 
 class Machine(Table):

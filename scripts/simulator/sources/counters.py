@@ -11,6 +11,7 @@ from simulator.sources.cim import Provider, Rows, cim_class, cim_error
 from simulator.sources.processes import TICKS, handles, with_idle
 from simulator.sources.storage import drives_on
 from simulator.state.computer import Computer
+from simulator.state.processes import Running
 
 WINDOWS_EPOCH = datetime(1601, 1, 1, tzinfo=UTC)
 
@@ -162,8 +163,7 @@ def memory(pc: Computer) -> Rows:
 @performance_class("PerfProc_Process")
 def process(pc: Computer) -> Rows:
     processes, seen = with_idle(pc), Counter[str]()
-    total = with_idle(pc)[0]
-    total.name = "_Total"
+    total = Running("_Total", pc.boot, parent_pid=0)
     for field in ("cpu_percent", "cpu_seconds", "working_set", "private", "io_per_s"):
         setattr(total, field, sum(getattr(each, field) for each in processes))
     for each in (*processes, total):

@@ -2,6 +2,7 @@
 
 import ntpath
 from collections.abc import Iterator
+from typing import Any
 
 from simulator.commands import Names, Output, cmdlet
 from simulator.errors import CmdletError, access_denied
@@ -129,7 +130,7 @@ def _store(item: Item, name: str, value: object, kind: str) -> None:
     name = item.node.value_name(name) or name
     was = item.node.values.get(name)
     kind = kind.lower() or {bytes: "binary", int: "dword", str: "string"}.get(type(was), "")
-    many = value if isinstance(value, list) else [value]
+    many: list[Any] = value if isinstance(value, list) else [value]
     try:
         if kind == "binary" or (not kind and many is value and all(type(v) is int for v in many)):
             value = bytes(map(int, many))

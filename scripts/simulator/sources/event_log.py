@@ -62,7 +62,7 @@ def _unknown_sources(pc: Computer, criteria: Row) -> Iterator[CmdletError]:
     ):
         for wanted in criteria.get(key, ()):
             if not any(like(name, [wanted]) for name in known):
-                message = f'There is not an event {kind} on the localhost computer that matches "{wanted}".'
+                message = f'There is not an event {kind} on this computer that matches "{wanted}".'
                 yield CmdletError(error_id, message, "ObjectNotFound", wanted)
 
 

@@ -32,7 +32,7 @@ def _provider_fields(item: Item) -> Row:
 
 def describe(item: Item) -> Row:
     node = item.node
-    row = _provider_fields(item) | {"PSIsContainer": node.is_container}
+    row: Row = _provider_fields(item) | {"PSIsContainer": node.is_container}
     if item.is_key:
         name = row["PSPath"].partition("::")[2]
         counts = {"SubKeyCount": len(node.children), "ValueCount": len(node.values)}

@@ -115,7 +115,7 @@ def not_found(pc: Computer, path: str) -> CmdletError:
 
 
 @cmdlet("Test-Path", piped=PIPED_PATH)
-def test_path(
+def path_exists(
     pc: Computer, path: Names = (), *, literal_path: Names = (), path_type: str = "Any"
 ) -> Output:
     kinds = {"container": [True], "leaf": [False]}.get(path_type.lower(), [True, False])

@@ -156,7 +156,7 @@ def ping_status(pc: Computer, query: Query) -> Rows:
 
 
 @cmdlet("Test-Connection")
-def test_connection(
+def ping_hosts(
     pc: Computer,
     computer_name: Names,
     *,
@@ -176,7 +176,7 @@ def test_connection(
 
 
 @cmdlet("Test-NetConnection", "tnc", namespace=None)
-def test_net_connection(
+def try_connection(
     pc: Computer,
     computer_name: str = "internetbeacon.msedge.net",
     *,

@@ -21,11 +21,10 @@ SignatureStatus = IntEnum("SignatureStatus", {"Valid": 0, "UnknownError": 1, "No
 def antivirus_product(pc: Computer) -> Rows:
     for product in pc.machine.security.antivirus:
         program = rf"%ProgramFiles%\{product.name}\service.exe"
-        is_defender = "defender" in product.name.lower().split()
         yield {
             "displayName": product.name,
             "instanceGuid": guid(product.name).upper(),
-            "pathToSignedProductExe": "windowsdefender://" if is_defender else program,
+            "pathToSignedProductExe": "windowsdefender://" if product.is_defender else program,
             "pathToSignedReportingExe": program,
             "productState": product.state,
             "timestamp": f"{pc.boot:%a, %d %b %Y %H:%M:%S} GMT",
@@ -41,11 +40,7 @@ def firewall_product(pc: Computer) -> Rows:
 @cmdlet("Get-MpComputerStatus", namespace=None)
 def get_mp_computer_status(pc: Computer) -> Output:
     security = pc.machine.security
-    replaced = any(
-        "defender" not in product.name.lower().split() and product.state & 0xF000 == 0x1000
-        for product in security.antivirus
-    )
-    running = security.defender_on or not replaced
+    running = security.defender_runs
     age = int(security.signature_age_days)
     updated = pc.days_ago(age) - timedelta(hours=3)
     real_time = ("RealTimeProtection", "OnAccessProtection", "BehaviorMonitor", "IoavProtection")

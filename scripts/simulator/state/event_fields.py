@@ -26,9 +26,9 @@ def _unnamed(*values: object) -> Row:
 _RECORD = {"Length": 0, "RawData": b"\0"}
 _PART = {"ErrorSource": 4, "FRUId": NO_GUID, "FRUText": ""}
 _PCI_EXPRESS = _PART | _zeros(
-    "ValidBits PortType Version Command Status Bus Device Function Segment SecondaryBus Slot "
-    "VendorID DeviceID ClassCode DeviceSerialNumber BridgeControl BridgeStatus "
-    "UncorrectableErrorStatus CorrectableErrorStatus HeaderLog"
+    "ValidBits PortType Version Command Status Bus Device Function Segment SecondaryBus "
+    "SecondaryDevice SecondaryFunction VendorID DeviceID ClassCode DeviceSerialNumber "
+    "BridgeControl BridgeStatus UncorrectableErrorStatus CorrectableErrorStatus HeaderLog"
 )
 _MACHINE_CHECK = _zeros(
     "ErrorSource ApicId MCABank MciStat MciAddr MciMisc ErrorType TransactionType Participation "
@@ -36,7 +36,8 @@ _MACHINE_CHECK = _zeros(
 )
 _MEMORY_ERROR = _PART | _zeros(
     "ValidBits ErrorStatus PhysicalAddress PhysicalAddressMask Node Card Module Bank Device Row "
-    "Column BitPosition RequesterId ResponderId TargetId ErrorType"
+    "Column BitPosition RequesterId ResponderId TargetId ErrorType Extended RankNumber CardHandle "
+    "ModuleHandle"
 )
 _LOW_MEMORY = _zeros(
     "SystemCommitLimit SystemCommitCharge ProcessCommitCharge PagedPoolUsage PhysicalMemorySize "
@@ -70,7 +71,7 @@ LAYOUTS: list[tuple[str, tuple[int, ...], Row]] = [
     (MW + "WER-SystemErrorReporting", (1001,), _unnamed("", r"C:\Windows\MEMORY.DMP", NO_GUID)),
     (MW + "WER-SystemErrorReporting", (1019,), {"SuspectedDriver": ""}),
     (MW + "WHEA-Logger", (1, 2, 3), _RECORD),
-    (MW + "WHEA-Logger", (16, 17), _PCI_EXPRESS | _RECORD),
+    (MW + "WHEA-Logger", (16, 17), _PCI_EXPRESS | _blanks("PrimaryDeviceName SecondaryDeviceName")),
     (MW + "WHEA-Logger", (18, 19), _MACHINE_CHECK | _RECORD),
     (MW + "WHEA-Logger", (22, 23, 46, 47), _MEMORY_ERROR | _RECORD),
     (MW + "Ntfs", (98,), {
@@ -82,10 +83,11 @@ LAYOUTS: list[tuple[str, tuple[int, ...], Row]] = [
     (MW + "WindowsUpdateClient", (19,), _UPDATE | {"serviceGuid": NO_GUID}),
     (MW + "WindowsUpdateClient", (20,), {"errorCode": 0} | _UPDATE | {"serviceGuid": NO_GUID}),
     (MW + "WindowsUpdateClient", (43, 44), _UPDATE),
-    (MW + "MemoryDiagnostics-Results", (1101, 1102, 1201, 1202),
+    (MW + "MemoryDiagnostics-Results", (1201, 1202), _blanks("CompletionType")),
+    (MW + "MemoryDiagnostics-Results", (1101, 1102),
         _blanks("LaunchType CompletionType") | _zeros(
             "MemorySize TestType TestDuration TestCount NumPagesTested NumPagesUnTested NumBadPages"
-        )),
+        ) | {f"T{test}NumBadPages": 0 for test in range(1, 17)}),
     (MW + "DNS-Client", (1014,), {"QueryName": "www.msftconnecttest.com", "AddressLength": 128}),
     (MW + "UserPnp", (20001,), _blanks(
         "DriverName DriverVersion DriverProvider DeviceInstanceID SetupClass"

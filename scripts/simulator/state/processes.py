@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from simulator.errors import SimulatorError
-from simulator.machine import GB, MB, Machine, Process
+from simulator.machine import DEFAULT_AGE_HOURS, GB, MB, Machine, Process
 from simulator.state.profile import Profile
 
 SYSTEM_PID, SHELL_PID, SERVER_PID, DEAD_PID = 4, 404, 400, 300
@@ -50,6 +50,8 @@ def build_processes(machine: Machine, profile: Profile, now: datetime) -> list[R
     boot = now - timedelta(hours=machine.system.uptime_hours)
     kinds = list(_ordinary_kinds(profile, boot))
     ordinary = [replace(kind) for kind, copies in kinds for _ in range(copies)]
+    if not machine.security.defender_runs:
+        ordinary = [process for process in ordinary if "Defender" not in (process.path or "")]
     listed: list[Running] = []
     for entry in machine.processes:
         kind, copies = next(((k, n) for k, n in kinds if k.is_named(entry.name)), (None, 0))
@@ -98,7 +100,7 @@ def _listed(
         publisher = MICROSOFT if in_windows else ntpath.splitext(name)[0]
         company = publisher if entry.signed else None
         kind = Running(name, boot, parent="explorer.exe", path=path, company=company)
-    age = timedelta(hours=2 if entry.age_hours is None else entry.age_hours)
+    age = timedelta(hours=DEFAULT_AGE_HOURS if entry.age_hours is None else entry.age_hours)
     since_boot = is_the_same and entry.age_hours is None
     return replace(
         kind,
@@ -167,17 +169,20 @@ def _number(processes: list[Running]) -> None:
     for process in processes:
         process.pid = SYSTEM_PID if process.name == "System" else next(pids)
     for process in processes:
-        if process.parent:
-            others = (p for p in processes if p is not process and p.is_named(process.parent))
-            parent = min(others, key=lambda other: other.started, default=None)
-            if parent is None:
-                raise SimulatorError(
-                    f"The parent of {process.name}, {process.parent}, is not running. "
-                    "List it under [[processes]], or use parent_gone."
-                )
-            process.parent_pid = parent.pid
-        elif process.pid == SYSTEM_PID:
-            process.parent_pid = 0
+        if not process.parent:
+            process.parent_pid = max(process.pid - 24, 0)  # No process has this id.
+            continue
+        parent = _eldest(processes, process.parent)
+        # The first of a browser's processes is started by the user, and starts the others.
+        process.parent_pid = (_eldest(processes, "explorer") if parent is process else parent).pid
+
+
+def _eldest(processes: list[Running], name: str) -> Running:
+    if named := [process for process in processes if process.is_named(name)]:
+        return min(named, key=lambda process: process.started)
+    raise SimulatorError(
+        f"The parent {name} is not running. List it under [[processes]], or use parent_gone."
+    )
 
 
 def _shell(profile: Profile, now: datetime) -> list[Running]:
