@@ -68,3 +68,11 @@ def test_a_radio_that_is_off(machine):
     pc = machine("network.radio_on = false")
     assert "Software Off" in pc.run("netsh wlan show interfaces")[0]
     assert pc.all("(Get-NetAdapter Wi-Fi).Status; Get-NetConnectionProfile") == ["Disconnected"]
+
+
+def test_brackets_in_an_adapters_name_are_not_wildcards_when_it_is_piped_or_renewed(machine):
+    pc = machine("system.elevated = true\nnetwork = {adapter = 'LAN [1]', adapter_enabled = false}")
+    assert pc.all(f"""
+        Get-NetAdapter -Physical | Enable-NetAdapter -Confirm:$false
+        $null = ipconfig /renew 'LAN [1]'; $LASTEXITCODE; {REACH}
+    """) == [0, "Internet"]

@@ -1,6 +1,6 @@
 """Commands that change the network, each with the effect that it has on Windows."""
 
-from simulator.commands import Names, Numbers, Output, cmdlet, like, program
+from simulator.commands import BY_VALUE, Names, Numbers, Output, cmdlet, like, program
 from simulator.errors import CmdletError
 from simulator.sources.adapters import UPLINK_INDEX, adapters, get_net_adapter
 from simulator.sources.cim import needs_admin
@@ -8,31 +8,38 @@ from simulator.state.computer import Computer
 from simulator.state.network import is_address
 from simulator.state.registry import interface_key, interface_values
 
-BY_NAME = {"name": "Name"}
+PIPED_ADAPTER = {"input_object": BY_VALUE}
 
 
 def _save(pc: Computer) -> None:
     pc.registry.make(interface_key(pc.machine)).values.update(interface_values(pc.machine))
 
 
-def _includes_uplink(pc: Computer, names: Names, indexes: Numbers = ()) -> bool:
+def _indexes(input_object: object) -> Numbers:
+    rows = input_object if isinstance(input_object, list) else [input_object]
+    return [row["ifIndex"] for row in rows if isinstance(row, dict) and "ifIndex" in row]
+
+
+def _includes_uplink(pc: Computer, names: Names, indexes: Numbers) -> bool:
+    if not names and not indexes:
+        raise CmdletError("MissingMandatoryParameter", "Name an adapter.", "InvalidArgument")
     chosen = get_net_adapter(pc, names, interface_index=indexes)
     needs_admin(pc)
     return any(adapter["ifIndex"] == UPLINK_INDEX for adapter in chosen)
 
 
-@cmdlet("Restart-NetAdapter", namespace=None, changes=True, piped=BY_NAME)
-@cmdlet("Enable-NetAdapter", namespace=None, changes=True, piped=BY_NAME)
-def enable_net_adapter(pc: Computer, name: Names) -> None:
-    if _includes_uplink(pc, name):
+@cmdlet("Restart-NetAdapter", namespace=None, changes=True, piped=PIPED_ADAPTER)
+@cmdlet("Enable-NetAdapter", namespace=None, changes=True, piped=PIPED_ADAPTER)
+def enable_net_adapter(pc: Computer, name: Names = (), *, input_object: object = None) -> None:
+    if _includes_uplink(pc, name, _indexes(input_object)):
         pc.network.settings.adapter_enabled = True
         pc.network.renew()
         _save(pc)
 
 
-@cmdlet("Disable-NetAdapter", namespace=None, changes=True, piped=BY_NAME)
-def disable_net_adapter(pc: Computer, name: Names) -> None:
-    if _includes_uplink(pc, name):
+@cmdlet("Disable-NetAdapter", namespace=None, changes=True, piped=PIPED_ADAPTER)
+def disable_net_adapter(pc: Computer, name: Names = (), *, input_object: object = None) -> None:
+    if _includes_uplink(pc, name, _indexes(input_object)):
         pc.network.settings.adapter_enabled = False
 
 
@@ -76,7 +83,8 @@ def get_dns_client_cache(pc: Computer, entry: Names = ()) -> Output:
 
 @program("ipconfig.exe")
 def ipconfig(pc: Computer, arguments: list[str]) -> tuple[str, int]:
-    text, status = _ipconfig(pc, [argument.lower() for argument in arguments])
+    words = [argument.lower().replace("[", "`[") for argument in arguments]  # Only * and ? match.
+    text, status = _ipconfig(pc, words)
     return f"\nWindows IP Configuration\n\n{text}", status
 
 
