@@ -26,7 +26,7 @@ Count = Annotated[int, Field(ge=1)]
 
 
 class Table(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
     def omits(self, key: str) -> bool:
         return key not in self.model_fields_set

@@ -3,6 +3,8 @@ import pytest
 from simulator.sources import wql
 from simulator.sources.cim import CLASSES
 
+pytestmark = pytest.mark.simulated
+
 ROW = {"Name": "_Total", "Code": 22, "On": True, "Path": None, "Dir": "C:\\a"}
 GB = 2**30
 

@@ -2,6 +2,8 @@ import pytest
 
 from simulator.state.event_fields import MW, place
 
+pytestmark = pytest.mark.simulated
+
 
 @pytest.mark.parametrize(
     ("provider", "event_id", "data", "position", "value"),

@@ -1,3 +1,7 @@
+import pytest
+
+pytestmark = pytest.mark.simulated
+
 GB = 2**30
 CURRENT = r"Software\Microsoft\Windows\CurrentVersion"
 

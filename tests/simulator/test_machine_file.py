@@ -1,11 +1,12 @@
 from collections import Counter
 from pathlib import Path
 from typing import get_args
+from xml.etree import ElementTree
 
 import pytest
 
-from simulator import Simulator, SimulatorError
-from simulator.commands import CMDLETS, PROGRAMS
+from simulator import Simulator, SimulatorError, clixml
+from simulator.commands import CMDLETS, PROGRAMS, answer
 from simulator.defaults import complete
 from simulator.machine import GB, Machine, Table, parse
 from simulator.sources.cim import CLASSES
@@ -85,3 +86,29 @@ def test_the_manual_names_every_key_and_source():
     classes = {name.split("data_")[-1] for _, name in CLASSES}
     names = {*keys_of(Machine), *CMDLETS, *PROGRAMS, *classes}
     assert {name for name in names if name.lower() not in manual} == set()
+
+
+@pytest.mark.parametrize(
+    "toml",
+    [
+        "system = {uptime_hours = 0.01, build = 99999, language = 'ja-JP'}\ncpu.percent = 100",
+        "system = {uptime_hours = 2000, last_update_days_ago = 900}\ncpu.percent = 0",
+        "memory = {total_gb = 2, available_gb = 0, page_file_gb = 0}\nbattery.ups = true",
+        "disks = [{busy_percent = 0}, {busy_percent = 100}]\ndevices = [{error_code = 28}]",
+        "drives = [{letter = 'D', size_gb = 16, free_gb = 0}]\nnetwork = {address = '', dns = ''}",
+        "files = [{path = '%TEMP%\\', gb = 900}]\nsoftware = [{name = 'A', version = 2}]",
+        "battery = {design_mwh = 0, on_ac = false, discharge_mw = 0}\nsecurity.antivirus = []",
+    ],
+)
+def test_every_source_answers_on_an_extreme_machine(toml):
+    pc = computer(toml)
+    calls = [("Get-CimInstance", {"Namespace": n, "ClassName": c}) for n, c in CLASSES]
+    calls += [
+        (name, {"MaxEvents": 5})
+        for name, cmdlet in CMDLETS.items()
+        if name.startswith("Get-") and all(p.default is not p.empty for p in cmdlet.parameters)
+    ]
+    calls.append(("Get-ItemProperty", {"Path": [r"HKLM:\*\*\*\*\*\*"]}))
+    replies = [answer(pc, name, arguments) for name, arguments in calls]
+    assert all(ElementTree.fromstring(clixml.dumps(reply)) is not None for reply in replies)
+    assert sum(bool(reply["Output"]) for reply in replies) > len(replies) * 0.7

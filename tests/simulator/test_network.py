@@ -1,3 +1,7 @@
+import pytest
+
+pytestmark = pytest.mark.simulated
+
 REACH = "[string](Get-NetConnectionProfile).IPv4Connectivity"
 CURL = "curl.exe -s -o NUL --max-time 5 -w '%{http_code}' https://example.com; $LASTEXITCODE"
 USE_PUBLIC_DNS = "Set-DnsClientServerAddress -InterfaceAlias Wi-Fi -ServerAddresses 1.1.1.1"

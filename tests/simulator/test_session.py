@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from mcp import ClientSession, StdioServerParameters, stdio_client
 
+pytestmark = pytest.mark.simulated
+
 ROOT = Path(__file__).parents[2]
 TIMED_OUT = ("Command execution timed out", 1)
 

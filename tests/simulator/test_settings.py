@@ -4,6 +4,8 @@ import pytest
 
 from simulator import Simulator
 
+pytestmark = pytest.mark.simulated
+
 CONTROL = r"HKLM:\SYSTEM\CurrentControlSet\Control"
 CURRENT = r"HKLM:\SOFTWARE\Microsoft\Windows\CurrentVersion"
 MACHINE = """
