@@ -22,6 +22,9 @@ class DiskAgent(Agent):
 
 if __name__ == "__main__":
     words = [word for word in sys.argv[1:] if word != "--stream"]
-    with DiskAgent(AgentConfig(streaming="--stream" in sys.argv, temperature=0)) as agent:
+    config = AgentConfig(
+        max_tool_calls=1, max_tokens=200, temperature=0, streaming="--stream" in sys.argv
+    )
+    with DiskAgent(config) as agent:
         result = agent.process_query(" ".join(words) or "How much disk space is free?")
     sys.exit(result.status != "completed")

@@ -47,16 +47,16 @@ class CleanConsole(OutputHandler):
         self._preview_lines = preview_lines
         self._passage: _Passage | None = None
         self._streamed = ""
-        self._goals: set[str] = set()
+        self._said_once: set[events.Event] = set()
         self._block: str | None = None
         self._labels: list[str | None] = []
         self._live: Live | None = None
 
     def handle(self, event: events.Event) -> None:
         match event:
-            case events.Thought(text, kind) if text not in self._goals:
-                if kind == "goal":
-                    self._goals.add(text)
+            case events.Thought(text, kind) if event not in self._said_once:
+                if kind in ("goal", "thinking"):
+                    self._said_once.add(event)
                 self._extend(kind, f"{one_line(text)} ")
             case events.AnswerText(text):
                 self._extend("answer", text)
@@ -67,7 +67,7 @@ class CleanConsole(OutputHandler):
                     self._extend("answer", text)
                 self._settle()
                 self._streamed = ""
-                self._goals.clear()
+                self._said_once.clear()
             case events.Thought() | events.StateChanged() | events.Rejected("thought"):
                 pass
             case events.Debug(label, text):

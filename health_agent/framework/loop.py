@@ -146,8 +146,15 @@ class Run:
     def _choices(self) -> Choices:
         if self.ending or self.calls_left == 0:
             return Choices(may_pass=not self.ending)
+        # Small models ask again for what they have just been given, if the schema lets them.
+        done = [result.call for result in self.latest if result.status == "ok"]
         return Choices(
-            [tool for tool in self.agent.tools.offered if tool.name != self.resting],
+            [
+                tool
+                for tool in self.agent.tools.offered
+                if tool.name != self.resting
+                and (tool.parameters.get("properties") or ToolCall(tool.name) not in done)
+            ],
             may_plan=self.plans < self.config.max_plan_iterations and self.calls_left != 1,
             may_pass=bool(self.queue),
         )

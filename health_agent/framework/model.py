@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from health_agent.framework import background, chat
@@ -11,7 +11,7 @@ from health_agent.framework.config import AgentConfig
 from health_agent.framework.conversation import Conversation, Message, estimate_tokens
 from health_agent.framework.endpoint import Endpoint, ModelError
 from health_agent.framework.events import Debug, Event, Notice
-from health_agent.framework.narrator import Narrator, ObjectionError
+from health_agent.framework.narrator import Narrator, ObjectionError, RamblingError
 from health_agent.framework.replies import Reply, native_reply, parse_reply, without_thinking
 from health_agent.framework.result import Usage
 from health_agent.framework.schemas import outline, reply_schema
@@ -100,6 +100,8 @@ class Model:
         except ObjectionError:
             self._record(completion)
             raise
+        except RamblingError:
+            completion = replace(completion, finish_reason="length")
         self._record(completion)
         cut_short = completion.finish_reason == "length"
         if completion.calls:
@@ -142,8 +144,7 @@ class Model:
             return load_prompt("reply_native")
         if not tools:
             return load_prompt("reply_answer")
-        lines = ["Tools:", *(tool.listing for tool in tools)]
-        lines += [load_prompt("reply_answer"), load_prompt("reply_tool")]
+        lines = ["Tools:", *(tool.listing for tool in tools), load_prompt("reply_tool")]
         if self._config.max_plan_iterations:
             lines.append(load_prompt("reply_plan"))
         return "\n".join(lines)

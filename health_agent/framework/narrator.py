@@ -3,12 +3,19 @@
 from collections.abc import Callable, Iterator
 
 from health_agent.framework.events import AnswerText, Debug, Event, Rejected, Thought, ThoughtKind
+from health_agent.framework.plans import is_looping
 from health_agent.framework.replies import LABEL, Reply, peek
 from health_agent.framework.sentences import has_words, split_sentences
+
+_MAX_REPEATS = 4
 
 
 class ObjectionError(Exception):
     """A sentence of the answer failed its check. The message is for the model."""
+
+
+class RamblingError(Exception):
+    """The answer has begun to repeat itself, and would do so until it ran out of tokens."""
 
 
 class Narrator:
@@ -33,7 +40,10 @@ class Narrator:
         reply = peek(text)
         thoughts = list(_thoughts(reply.thought))
         self._think(thoughts if reply.answer else thoughts[:-1])
-        self._answer(split_sentences(reply.answer)[:-1])
+        sentences = split_sentences(reply.answer)[:-1]
+        if is_looping(sentences, _MAX_REPEATS):
+            raise RamblingError
+        self._answer(sentences)
 
     def finish(self, reply: Reply) -> None:
         # Once the answer is on the screen, a late goal would only interrupt it.

@@ -1,11 +1,11 @@
-"""Pass results from one call of a plan to the next, and notice calls that go in circles."""
+"""Pass results from one call of a plan to the next, and notice a model that goes in circles."""
 
 import json
 import re
 from collections.abc import Sequence
 from typing import Any
 
-from health_agent.framework.calls import ToolCall, ToolError, ToolResult
+from health_agent.framework.calls import ToolError, ToolResult
 
 _REFERENCE = re.compile(r"\$(?:PREV|STEP_(\d{1,4}))((?:\.[^.\s]+)*)")
 
@@ -36,10 +36,10 @@ def _value_of(result: ToolResult) -> Any:
         return result.text
 
 
-def is_looping(calls: Sequence[ToolCall], limit: int) -> bool:
-    """Whether the last `limit` calls or more are one call or cycle, such as A-B-A-B, repeated."""
-    for period in range(1, len(calls) // 2 + 1):
+def is_looping(items: Sequence[object], limit: int) -> bool:
+    """Whether the last `limit` items or more are one item or cycle, such as A-B-A-B, repeated."""
+    for period in range(1, len(items) // 2 + 1):
         span = max(limit, 2 * period)
-        if len(calls) >= span and calls[-span:-period] == calls[-span + period :]:
+        if len(items) >= span and items[-span:-period] == items[-span + period :]:
             return True
     return False

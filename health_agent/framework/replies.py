@@ -153,7 +153,8 @@ def _cut(text: str, *, ends_in_string: bool) -> Reply:
 
 
 def _whole_sentences(text: str) -> str:
-    return "".join(split_sentences(text)[:-1]).strip()
+    """Each finished sentence once: a reply is often cut because it was going in circles."""
+    return "".join(dict.fromkeys(split_sentences(text)[:-1])).strip()
 
 
 def _read(fields: object, *, repaired: bool) -> Reply | None:

@@ -102,3 +102,10 @@ def test_a_rejection_stops_the_stream(scripted):
 def test_an_answer_that_ran_out_of_tokens_keeps_its_whole_sentences(scripted, streaming):
     agent, _ = scripted([Cut('{"answer": "It is full. It has 9')], streaming=streaming)
     assert agent.process_query("Why?").result == "It is full."
+
+
+def test_an_answer_that_goes_in_circles_is_stopped(scripted):
+    circles = Hang('{"answer": "It is full. ' + "Free some space. Then restart. " * 4)
+    agent, server = scripted([circles], streaming=True, model_timeout=30)
+    assert agent.process_query("Why?").result == "It is full. Free some space. Then restart."
+    assert server.client_left.wait(30)

@@ -159,12 +159,18 @@ def test_code_ends_the_investigation(scripted, calls, settings, runs, status):
 
 
 def test_a_repeat_costs_no_call_and_is_not_offered_again(scripted):
-    agent, server = scripted(
-        [call("disk"), call("top"), DONE], first=PLAYBOOK[:1], max_tool_calls=1
-    )
+    script = [call("inspect", pid=1), call("top"), DONE]
+    agent, server = scripted(script, first=PLAYBOOK[2:], max_tool_calls=1)
     agent.process_query("Why?")
-    assert agent.ran == ["disk", "top"]
-    assert "disk" not in str(server.requests[1]["response_format"])
+    assert agent.ran == ["inspect 1", "top"]
+    assert "inspect" not in str(server.requests[1]["response_format"])
+
+
+def test_a_tool_with_no_arguments_is_not_offered_straight_after_it_ran(scripted):
+    agent, server = scripted([call("disk"), call("top"), DONE])
+    agent.process_query("Why?")
+    offered = ["disk" in str(request["response_format"]) for request in server.requests]
+    assert offered == [True, False, True]
 
 
 def test_only_a_harmless_failure_is_tried_again(scripted):
