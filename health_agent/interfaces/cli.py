@@ -6,20 +6,20 @@ import sys
 import typer
 
 from health_agent.errors import HealthAgentError
-from health_agent.interfaces.commands import inspecting, repairing
+from health_agent.interfaces.commands import inspecting, investigating, repairing, reporting
 from health_agent.text import printable
 
 app = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False)
-
-
-@app.callback()
-def menu() -> None:
-    """Find out why this PC is slow, unsafe, full, crashing, draining or offline."""
-
+app.callback(invoke_without_command=True)(investigating.menu)
 
 # Investigating
+app.command()(investigating.ask)
+app.command()(investigating.investigate)
+app.command()(investigating.doctor)
 
 # Reports
+app.command()(reporting.report)
+app.command()(reporting.snapshot)
 
 # Monitoring
 

@@ -1,0 +1,112 @@
+"""Measure a machine with the progress showing, and write the report or the snapshot."""
+
+from pathlib import Path
+
+from rich.console import Console
+from rich.text import Text
+from typer import Exit
+
+from health_agent.diagnosis.investigation import Diagnosis, Investigation
+from health_agent.diagnosis.playbooks import FULL
+from health_agent.errors import HealthAgentError, UsageError
+from health_agent.interfaces.connect import open_machine
+from health_agent.interfaces.flags import INTERRUPTED
+from health_agent.interfaces.reports.write import check_file_path, check_report_path, write_report
+from health_agent.interfaces.terminal import note, open_console
+from health_agent.interfaces.verdict_view import print_result
+from health_agent.probes.identity import Identity
+from health_agent.probes.redaction.redactor import redact as redact_captures
+from health_agent.probes.registry import PROBES
+from health_agent.probes.snapshot import load_snapshot, save_snapshot
+from health_agent.settings import Settings
+from health_agent.system.viewer import open_report
+from health_agent.text import one_line
+
+
+def make_report(
+    settings: Settings,
+    snapshot: Path | None,
+    output: Path | None,
+    *,
+    redact: bool,
+    show: bool,
+    yes: bool,
+) -> Diagnosis:
+    if output:
+        check_report_path(output)
+        if snapshot and output.resolve() == snapshot.resolve():
+            raise UsageError(
+                f"The report would replace the snapshot {snapshot}. Choose another name."
+            )
+    console = open_console()
+    with open_machine(settings, snapshot, console, yes=yes) as machine:
+        investigation = Investigation(machine, FULL, settings.silenced_findings)
+        finished = measure(console, investigation, FULL.probes)
+    diagnosis = investigation.diagnose()
+    path = write_report(diagnosis, output, redact=redact, note=_note_of(snapshot))
+    console.print(Text(f"\n{one_line(diagnosis.verdict)}", "bold"))
+    _announce(console, "Report", path, diagnosis, redact=redact)
+    _stop_unless_complete(diagnosis, finished)
+    if show:
+        open_report(path)
+    return diagnosis
+
+
+def make_snapshot(
+    settings: Settings,
+    snapshot: Path | None,
+    output: Path,
+    *,
+    redact: bool,
+    network: bool,
+    yes: bool,
+) -> None:
+    check_file_path(output)
+    console = open_console()
+    with open_machine(settings, snapshot, console, yes=yes) as machine:
+        investigation = Investigation(machine, FULL)
+        if not (network or snapshot):
+            tests = (name for name, probe in PROBES.items() if probe.sends_packets)
+            investigation.leave_out(tests, "the snapshot was made without --network")
+        finished = measure(console, investigation, tuple(PROBES))
+    diagnosis = investigation.diagnose()
+    captures = [result.capture for result in diagnosis.results]
+    save_snapshot(output, redact_captures(captures) if redact else captures, _note_of(snapshot))
+    console.print()
+    _announce(console, "Snapshot", output, diagnosis, redact=redact)
+    if not redact:
+        note(console, "It holds names, paths and addresses. To leave them out, add --redact.")
+    _stop_unless_complete(diagnosis, finished)
+
+
+def measure(console: Console, investigation: Investigation, names: tuple[str, ...]) -> bool:
+    """Whether it ran to the end. Ctrl-C keeps what came back, and the rest counts as unchecked."""
+    try:
+        with console.status("Measuring"):
+            for result in investigation.measure(names):
+                print_result(console, result)
+    except KeyboardInterrupt:
+        investigation.leave_out(names, "it was interrupted")
+        return False
+    return True
+
+
+def _note_of(snapshot: Path | None) -> str:
+    return load_snapshot(snapshot).note if snapshot else ""
+
+
+def _announce(
+    console: Console, what: str, path: Path, diagnosis: Diagnosis, *, redact: bool
+) -> None:
+    console.print(f"{what} saved to {one_line(str(path.absolute()))}", soft_wrap=True)
+    if redact and diagnosis.reading(Identity) is None:
+        note(console, "The user's and the computer's name could not be read, so they may remain.")
+    elif redact:
+        note(console, "Names of files and programs remain. Look through it before you share it.")
+
+
+def _stop_unless_complete(diagnosis: Diagnosis, finished: bool) -> None:
+    if not finished:
+        raise Exit(INTERRUPTED)
+    if not diagnosis.has_evidence:
+        raise HealthAgentError("No check could run. `health-agent doctor` helps to find out why.")

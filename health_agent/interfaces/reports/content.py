@@ -1,0 +1,123 @@
+"""What a report says, whatever its format."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from health_agent.diagnosis.investigation import Diagnosis
+from health_agent.findings import Finding, Severity
+from health_agent.interfaces.reports.chart import Chart, History, chart
+from health_agent.probes.drives import Drives
+from health_agent.probes.identity import Identity
+from health_agent.probes.memory import COMMIT_HIGH, Memory
+from health_agent.probes.probe import Focus
+from health_agent.units import count, series, size
+
+_SEVERITY_NOUNS = {
+    Severity.CRITICAL: "critical problem",
+    Severity.WARNING: "warning",
+    Severity.INFO: "note",
+}
+_MOST_DETAILS = 25
+
+
+@dataclass(frozen=True)
+class Bar:
+    label: str
+    used_bytes: int
+    total_bytes: int
+    is_tight: bool
+
+    @property
+    def share(self) -> float:
+        return min(max(self.used_bytes / self.total_bytes, 0), 1)
+
+    @property
+    def caption(self) -> str:
+        return f"{size(self.total_bytes - self.used_bytes)} free of {size(self.total_bytes)}"
+
+
+@dataclass(frozen=True)
+class Check:
+    title: str
+    summary: str
+    details: list[str]
+
+
+@dataclass(frozen=True)
+class Report:
+    diagnosis: Diagnosis
+    history: History | None = None
+    redacted: bool = False
+    note: str = ""
+
+    @property
+    def system(self) -> str:
+        identity = self.diagnosis.reading(Identity)
+        return identity.summary() if identity else ""
+
+    @property
+    def remarks(self) -> list[str]:
+        """What the reader should know about where this came from."""
+        redacted = "Names, serials and addresses have been replaced with stand-ins."
+        return [remark for remark in (self.note, redacted * self.redacted) if remark]
+
+    @property
+    def tone(self) -> str:
+        """The worst severity, or `good`, or `unsure` when a clean result has gaps."""
+        if self.diagnosis.problems:
+            return self.diagnosis.severity
+        return "unsure" if self.diagnosis.unchecked or not self.checks else "good"
+
+    @property
+    def tally(self) -> str:
+        totals = Counter(finding.severity for finding in self.diagnosis.findings)
+        found = [count(totals[s], noun) for s, noun in _SEVERITY_NOUNS.items() if totals[s]]
+        planned = len(self.diagnosis.results)
+        ran = planned - len(self.diagnosis.unchecked)
+        checks = f"{ran} of {count(planned, 'check')} ran."
+        return f"{series(found)}. {checks}" if found else checks
+
+    def number(self, finding_id: str | None) -> int | None:
+        ids = [finding.id for finding in self.diagnosis.findings]
+        return ids.index(finding_id) + 1 if finding_id in ids else None
+
+    def confidence(self, finding: Finding) -> str:
+        reasons = (f"{reason.rstrip('.')}." for reason in finding.confidence_reasons)
+        return " ".join([f"{finding.confidence.capitalize()}.", *reasons])
+
+    @property
+    def bars(self) -> list[Bar]:
+        return list(_bars(self.diagnosis))
+
+    @property
+    def checks(self) -> list[Check]:
+        return [
+            Check(result.probe.title, result.summary, _shortened(result.reading.details(Focus())))
+            for result in self.diagnosis.results
+            if result.reading
+        ]
+
+    @property
+    def timeline(self) -> list[object]:
+        return []
+
+    @property
+    def chart(self) -> Chart | None:
+        return chart(self.history) if self.history else None
+
+
+def _bars(diagnosis: Diagnosis) -> Iterator[Bar]:
+    if drives := diagnosis.reading(Drives):
+        for drive in drives.mounted:
+            yield Bar(f"Drive {drive.name}", drive.used_bytes, drive.size_bytes, drive.is_tight)
+    if memory := diagnosis.reading(Memory):
+        yield Bar("RAM", memory.used_bytes, memory.total_bytes, memory.is_short)
+        if memory.commit_limit_bytes:
+            is_tight = memory.commit_share >= COMMIT_HIGH
+            yield Bar("Virtual memory", memory.commit_bytes, memory.commit_limit_bytes, is_tight)
+
+
+def _shortened(lines: list[str]) -> list[str]:
+    hidden = len(lines) - _MOST_DETAILS
+    return [*lines[:_MOST_DETAILS], f"and {hidden:,} more"] if hidden > 1 else lines

@@ -1,0 +1,89 @@
+"""Fill the templates. Each format escapes every value, so that machine text stays text."""
+
+import re
+import textwrap
+from datetime import datetime
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from health_agent import __version__
+from health_agent.interfaces.reports.content import Report
+from health_agent.text import one_line
+from health_agent.units import count
+
+TEXT_WIDTH = 78
+_BAR_CELLS = 24
+# Besides markup: the starts of lists, and whatever a viewer would turn into a link.
+_MARKDOWN = re.compile(r"[\\`*_\[\]<>#|~&$@]|^[-+=]|:(?=//)|(?<=www)\.|[.)](?<=\d.)(?= |$)")
+_COMMAND = re.compile(r"`([^`]+)`")
+
+
+def render(kind: str, report: Report) -> str:
+    """`kind` is `txt`, `md` or `html`."""
+    template = _environment(kind).get_template(f"report.{kind}.j2")
+    return template.render(report=report, diagnosis=report.diagnosis, version=__version__)
+
+
+@cache
+def _environment(kind: str) -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=kind == "html",
+        finalize=_markdown if kind == "md" else None,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.globals["WIDTH"] = TEXT_WIDTH
+    environment.filters |= {
+        "counted": count,
+        "local": _local,
+        "hang": _hang,
+        "cells": _cells,
+        "with_commands": _markdown_commands if kind == "md" else _html_commands,
+    }
+    return environment
+
+
+def _local(moment: datetime, form: str = "%Y-%m-%d %H:%M") -> str:
+    try:
+        return moment.astimezone().strftime(form)
+    except (OSError, OverflowError, ValueError):  # Windows cannot convert times before 1970.
+        return moment.strftime(form)
+
+
+def _hang(text: str, label: str = "") -> str:
+    """The text wrapped in a column beside its label. Paths and commands are never split."""
+    return textwrap.fill(
+        one_line(text),
+        TEXT_WIDTH,
+        initial_indent=label,
+        subsequent_indent=" " * len(label),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def _cells(share: float) -> str:
+    return ("\N{FULL BLOCK}" * round(share * _BAR_CELLS)).ljust(_BAR_CELLS, "\N{LIGHT SHADE}")
+
+
+def _markdown(value: object) -> str:
+    if isinstance(value, Markup):
+        return value
+    return _MARKDOWN.sub(r"\\\g<0>", one_line(str(value)))
+
+
+def _markdown_commands(advice: str) -> Markup:
+    def written(index: int, part: str) -> str:
+        return f"`{part}`" if index % 2 else _MARKDOWN.sub(r"\\\g<0>", part)
+
+    parts = _COMMAND.split(one_line(advice))
+    return Markup("".join(written(*pair) for pair in enumerate(parts)))
+
+
+def _html_commands(advice: str) -> Markup:
+    return Markup(_COMMAND.sub(r"<code>\1</code>", str(escape(advice))))

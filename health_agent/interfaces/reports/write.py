@@ -1,0 +1,70 @@
+"""Write a diagnosis to a file, in the format that the file's suffix names."""
+
+import json
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from health_agent import paths
+from health_agent.diagnosis.investigation import Diagnosis, investigate
+from health_agent.errors import UsageError
+from health_agent.interfaces.reports.chart import History
+from health_agent.interfaces.reports.content import Report
+from health_agent.interfaces.reports.document import document
+from health_agent.interfaces.reports.render import render
+from health_agent.probes.machine import Machine, Place
+from health_agent.probes.redaction.redactor import Redactor
+from health_agent.probes.sources import SnapshotSource
+from health_agent.textfile import write_text
+from health_agent.units import series
+
+_SUFFIXES = (".txt", ".md", ".html", ".json")
+
+
+def check_report_path(path: Path) -> None:
+    """Call it before measuring, so that a slip costs no waiting."""
+    if path.suffix.lower() not in _SUFFIXES:
+        raise UsageError(
+            f"Cannot tell the format of {path} from its name. "
+            f"Reports can be {series(_SUFFIXES)} files."
+        )
+    check_file_path(path)
+
+
+def check_file_path(path: Path) -> None:
+    if path.is_dir():
+        raise UsageError(f"{path} is a folder. Give the name of a file.")
+
+
+def write_report(
+    diagnosis: Diagnosis,
+    path: Path | None = None,
+    *,
+    redact: bool = False,
+    history: History | None = None,
+    note: str = "",
+) -> Path:
+    """`history` is charted in HTML. `note` is the note of the snapshot that was read, if any."""
+    path = path or paths.reports_folder() / f"SystemHealth_{datetime.now():%Y%m%d_%H%M%S}.txt"
+    check_report_path(path)
+    if redact:
+        diagnosis = _redacted(diagnosis)
+    kind = path.suffix.lower().removeprefix(".")
+    if kind == "json":
+        text = json.dumps(document(diagnosis).model_dump(mode="json"), indent=2) + "\n"
+    else:
+        text = render(kind, Report(diagnosis, history, redacted=redact, note=note))
+    if kind == "txt":  # What every version of Notepad reads correctly.
+        write_text(path, text, encoding="utf-8-sig", newline="\r\n")
+    else:
+        write_text(path, text)
+    return path
+
+
+def _redacted(diagnosis: Diagnosis) -> Diagnosis:
+    """Judged again from redacted readings, so that no sentence can carry a name over."""
+    captures = [result.capture for result in diagnosis.results]
+    redactor = Redactor(captures)
+    machine = Machine(SnapshotSource(list(map(redactor.capture, captures))), Place.SNAPSHOT)
+    playbook = replace(diagnosis.playbook, probes=tuple(capture.name for capture in captures))
+    return investigate(machine, playbook, [redactor.text(f.id) for f in diagnosis.silenced])

@@ -1,0 +1,87 @@
+"""Stand-ins for network addresses and ids. Equal ones stay equal, and each keeps its class."""
+
+import re
+from collections import defaultdict
+from ipaddress import IPv4Address, IPv4Network, IPv6Address
+
+_EMAIL = r"(?<![\w.+-])[\w.+-]{1,64}@(?:[\w-]{1,63}\.){1,6}(?!service|socket|png|js\b)[a-z]{2,}\b"
+_SID = r"\bS-1-(?:5-21(?:-\d+){3}|12-1(?:-\d+){4})"
+_MAC = (
+    r"(?<![\w-])(?:[0-9a-f]{2}-){5}[0-9a-f]{2}(?![\w-])"
+    r"|(?<!\w)(?<!\b\w\w:)(?:[0-9a-f]{2}:){5}[0-9a-f]{2}(?!:?\w)"
+)
+_IPV4 = r"(?<![\w.])(?:\d{1,3}\.){3}\d{1,3}(?!\.?\w)"
+_IPV6 = r"(?<![\w:])(?:[0-9a-f]{0,4}:){2,7}[0-9a-f]{0,4}(?![\w:]|\.\d)"
+_ADDRESS = re.compile(
+    f"(?P<email>{_EMAIL})|(?P<sid>{_SID})|(?P<mac>{_MAC})|(?P<ipv4>{_IPV4})|(?P<ipv6>{_IPV6})",
+    re.IGNORECASE,
+)
+# After the word "version", or as a folder's name, four numbers are not an address.
+_BEFORE_A_VERSION = re.compile(r"(?:\b(?:ver\w*|v|build)\W{1,3}|\w[\\-])$", re.IGNORECASE)
+_HOME_NETWORKS = (IPv4Network("192.168.0.0/16"), IPv4Network("172.16.0.0/12"))
+_PRIVATE_NETWORKS = (*_HOME_NETWORKS, IPv4Network("10.0.0.0/8"), IPv4Network("100.64.0.0/10"))
+_PUBLIC_RESOLVERS = {"1.1.1.1", "1.0.0.1", "8.8.8.8", "8.8.4.4", "9.9.9.9"}
+
+
+class Numbers:
+    """Numbers the values of each kind from 1, in order of appearance, so none can be worked out."""
+
+    def __init__(self) -> None:
+        self._seen: dict[str, dict[str, int]] = defaultdict(dict)
+
+    def of(self, kind: str, value: object) -> int:
+        seen = self._seen[kind]
+        return seen.setdefault(str(value).casefold(), len(seen) + 1)
+
+
+def replace_addresses(text: str, numbers: Numbers, *, holds_versions: bool) -> str:
+    def stand_in(found: re.Match[str]) -> str:
+        value = found[0]
+        match found.lastgroup:
+            case "email":
+                return f"person-{numbers.of('email', value)}@example.invalid"
+            case "sid":
+                return f"S-1-5-21-0-0-{numbers.of('sid', value)}"
+            case "mac":
+                digits = f"02{numbers.of('mac', value.replace(':', '-')):010X}"
+                return bytes.fromhex(digits).hex(value[2]).upper()
+            case "ipv6":
+                return _ipv6(value, numbers)
+        before = text[max(found.start() - 16, 0) : found.start()]
+        return _ipv4(value, numbers, holds_versions or bool(_BEFORE_A_VERSION.search(before)))
+
+    return _ADDRESS.sub(stand_in, text)
+
+
+def _ipv4(text: str, numbers: Numbers, may_be_version: bool) -> str:
+    try:
+        address = IPv4Address(text)
+    except ValueError:
+        return text
+    if may_be_version and not any(address in network for network in _HOME_NETWORKS):
+        return text
+    network, _, last = text.rpartition(".")
+    is_special = address.is_loopback or address.is_multicast or address.is_reserved
+    if is_special or text in _PUBLIC_RESOLVERS or text.startswith("0.") or text.endswith(".0.0"):
+        return text
+    if address.is_link_local:
+        return str(IPv4Address("169.254.0.0") + numbers.of("link-local", text))
+    if any(address in private for private in _PRIVATE_NETWORKS):
+        # Neighbours stay neighbours: a PC and its router are on one network.
+        return str(IPv4Address("10.200.0.0") + 256 * numbers.of("private", network) + int(last))
+    if last == "0":
+        return text  # No computer has such an address, and many programs have such a version.
+    return str(IPv4Address("203.0.113.0") + numbers.of("public", text))
+
+
+def _ipv6(text: str, numbers: Numbers) -> str:
+    try:
+        address = IPv6Address(text)
+    except ValueError:
+        return text
+    # Site-local addresses are what Windows shows on every PC that has no DNS server.
+    is_special = int(address) < 2**32 or address.is_multicast or address.is_site_local
+    if is_special or not re.search(r"\d", text):
+        return text
+    prefix = "fe80::" if address.is_link_local else "fd00::" if text[0] in "fF" else "2001:db8::"
+    return str(IPv6Address(prefix) + numbers.of(prefix, address))

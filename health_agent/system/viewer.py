@@ -1,0 +1,41 @@
+"""Show a report in a window that outlives this program."""
+
+import os
+import subprocess
+import sys
+import warnings
+from pathlib import Path
+
+
+def open_report(path: Path) -> bool:
+    """Whether Notepad, or the browser for HTML, was started. Only Windows has them."""
+    if sys.platform != "win32":
+        return False
+    try:
+        if path.suffix.lower() == ".html":
+            os.startfile(path.absolute())
+        else:
+            _start_notepad(path.absolute())
+    except OSError:
+        return False
+    return True
+
+
+if sys.platform == "win32":
+
+    def _start_notepad(path: Path) -> None:
+        # By its full path: a bare name would be looked for in the current folder first.
+        notepad = Path(os.environ.get("SYSTEMROOT", r"C:\Windows"), "System32", "notepad.exe")
+        detached = subprocess.DETACHED_PROCESS | subprocess.CREATE_NEW_PROCESS_GROUP
+        try:
+            # uv and some terminals put us in a job, which ends its members when it closes.
+            _start([notepad, path], detached | subprocess.CREATE_BREAKAWAY_FROM_JOB)
+        except PermissionError:  # This job lets nobody leave.
+            _start([notepad, path], detached)
+
+    def _start(command: list[Path], flags: int) -> None:
+        nowhere = subprocess.DEVNULL
+        with warnings.catch_warnings(action="ignore", category=ResourceWarning):  # It runs on.
+            subprocess.Popen(
+                command, stdin=nowhere, stdout=nowhere, stderr=nowhere, creationflags=flags
+            )
