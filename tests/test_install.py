@@ -57,6 +57,7 @@ def program(tmp_path, monkeypatch):
     """Where `uv tool install` will put health-agent: in this test's folder, not the user's."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("PYTHONPATH", raising=False)
+    monkeypatch.setenv("UV_PYTHON_DOWNLOADS", "never")
     monkeypatch.setenv("UV_TOOL_DIR", str(tmp_path / "tools"))
     monkeypatch.setenv("UV_TOOL_BIN_DIR", str(tmp_path / "programs"))
     monkeypatch.setenv("UV_CONSTRAINT", (CHECKOUT / "constraints.txt").as_uri())
@@ -73,7 +74,8 @@ def assert_names_a_cpu_hog(program):
             stack.callback(copy.kill)
             assert copy.stdout.readline()
         result = json.loads(run(program, "investigate", "slow", "--no-model", "--json"))
-    assert HOG in result["findings"][0]["title"], result["findings"]
+    titles = [finding["title"] for finding in result["findings"]]
+    assert HOG in titles[0], titles
 
 
 def test_the_wheel_holds_every_script_prompt_and_template(wheel):
@@ -118,7 +120,5 @@ def test_the_install_script_installs_updates_and_uninstalls(pwsh, download, prog
     run(*script, env=env)
     assert "99.0" in run(program, "--version")
 
-    # Uninstalling asks the service manager to stop the monitor: let it find none.
-    env |= {"HOME": str(tmp_path), "PATH": str(Path(sys.executable).parent)}
-    run(*script, "-Uninstall", env=env | {"XDG_CONFIG_HOME": str(tmp_path)})
+    assert "WARNING" not in run(*script, "-Uninstall", env=env)
     assert not program.exists()

@@ -64,39 +64,47 @@ function Get-CommandFact($node) {
     }
 }
 
-function Get-NodeFact($node) {
-    if ($node -is [CommandAst]) { Get-CommandFact $node }
-    elseif ($node -is [ConvertExpressionAst]) {
-        New-Fact 'cast' (Get-TypeName $node.Type.TypeName) $node
-    }
-    elseif ($node -is [InvokeMemberExpressionAst] -and $node.Expression -is [TypeExpressionAst]) {
-        New-Fact 'static call' (Get-TypeName $node.Expression.TypeName) $node
-    }
-    elseif ($node -is [InvokeMemberExpressionAst]) { New-Fact 'method' $node.Member $node }
-    elseif ($node -is [AssignmentStatementAst] -and $node.Left.Static) {
-        New-Fact 'static assignment' $node.Left $node
-    }
-    elseif ($node -is [TypeDefinitionAst]) { New-Fact 'class' $node.Name $node }
-    elseif ($node -is [VariableExpressionAst]) { New-Fact 'variable' $node.VariablePath $node }
-    elseif ($node -is [TernaryExpressionAst]) { New-Fact 'syntax' 'Ternary' $node }
-    elseif ($node.Background) { New-Fact 'syntax' 'Background' $node }
-
-    if ($node -is [InvokeMemberExpressionAst] -and $node.Static -and "$($node.Member)" -eq 'Replace' -and
-        $node.Arguments.Where{ $_ -is [ScriptBlockExpressionAst] }) {
+function Get-CallFact($node) {
+    if ($node.Expression -isnot [TypeExpressionAst]) { return New-Fact 'method' $node.Member $node }
+    New-Fact 'static call' (Get-TypeName $node.Expression.TypeName) $node
+    if ("$($node.Member)" -eq 'Replace' -and $node.Arguments.Where{ $_ -is [ScriptBlockExpressionAst] }) {
         New-Fact 'callback' 'Replace' $node
-    }
-    if ($node -is [BinaryExpressionAst] -and "$($node.Operator)" -like '?replace' -and
-        $node.Right.Elements.Where{ $_ -is [ScriptBlockExpressionAst] }) {
-        New-Fact 'syntax' 'ReplaceWithScriptBlock' $node
     }
 }
 
-function Get-TokenFact($token) {
-    New-Fact 'token' $token.Kind $token @{ text = $token.Text }
-    if ($token.Kind -eq 'Pipe' -and $token.Extent.StartScriptPosition.Line -match '^\s*\|') {
-        New-Fact 'leading pipe' '|' $token
+# These two loop inside one call, because a function call for each node or token is slow.
+function Get-NodeFacts($nodes) {
+    foreach ($node in $nodes) {
+        if ($node -is [VariableExpressionAst]) {
+            @{ kind = 'variable'; name = $node.VariablePath.UserPath; line = $node.Extent.StartLineNumber }
+        }
+        elseif ($node -is [CommandAst]) { Get-CommandFact $node }
+        elseif ($node -is [InvokeMemberExpressionAst]) { Get-CallFact $node }
+        elseif ($node -is [ConvertExpressionAst]) {
+            New-Fact 'cast' (Get-TypeName $node.Type.TypeName) $node
+        }
+        elseif ($node -is [AssignmentStatementAst] -and $node.Left.Static) {
+            New-Fact 'static assignment' $node.Left $node
+        }
+        elseif ($node -is [TypeDefinitionAst]) { New-Fact 'class' $node.Name $node }
+        elseif ($node -is [TernaryExpressionAst]) { New-Fact 'syntax' 'Ternary' $node }
+        elseif ($node -is [PipelineAst] -and $node.Background) { New-Fact 'syntax' 'Background' $node }
+        elseif ($node -is [BinaryExpressionAst] -and "$($node.Operator)" -like '?replace' -and
+            $node.Right.Elements.Where{ $_ -is [ScriptBlockExpressionAst] }) {
+            New-Fact 'syntax' 'ReplaceWithScriptBlock' $node
+        }
     }
-    foreach ($nested in $token.NestedTokens) { Get-TokenFact $nested }
+}
+
+function Get-TokenFacts($tokens) {
+    foreach ($token in $tokens) {
+        $place = $token.Extent
+        @{ kind = 'token'; name = "$($token.Kind)"; text = $token.Text; line = $place.StartLineNumber }
+        if ($token.Kind -eq 'Pipe' -and $place.StartScriptPosition.Line -match '^\s*\|') {
+            New-Fact 'leading pipe' '|' $token
+        }
+        if ($token.NestedTokens) { Get-TokenFacts $token.NestedTokens }
+    }
 }
 
 # The functions above read $root, the tree of the script in hand.
@@ -105,8 +113,8 @@ $scripts = foreach ($text in [Console]::In.ReadToEnd() | ConvertFrom-Json) {
     $root = [Parser]::ParseInput($text, [ref]$tokens, [ref]$errors)
     , @(
         foreach ($problem in $errors) { New-Fact 'error' $problem.ErrorId $problem }
-        foreach ($token in $tokens) { Get-TokenFact $token }
-        foreach ($node in $root.FindAll({ $true }, $true)) { Get-NodeFact $node }
+        Get-TokenFacts $tokens
+        Get-NodeFacts $root.FindAll({ $true }, $true)
     )
 }
 $safeTypes = [string], [datetime], [timespan], [hashtable], [object[]], [regex], [xml]

@@ -128,7 +128,7 @@ def constrained_language(fact, methods):
         yield "a script block given to Replace is taken for text"
     elif kind == "class":
         yield f"class {name} is blocked"
-    elif not fact["guarded"] and is_blocked(fact, methods):
+    elif is_blocked(fact, methods) and not fact["guarded"]:
         yield f"{kind} {name} is blocked, and no try block catches that"
 
 
