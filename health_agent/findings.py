@@ -69,5 +69,15 @@ class Finding:
         return any(pattern.casefold() in names for pattern in patterns)
 
 
+@dataclass(frozen=True)
+class Check:
+    """One thing that `doctor` looked at, about this program rather than the PC."""
+
+    name: str
+    ok: bool
+    detail: str
+    advice: str = ""
+
+
 def worst(findings: Iterable[Finding]) -> Severity:
     return max((f.severity for f in findings), key=lambda s: s.rank, default=Severity.INFO)

@@ -13,7 +13,7 @@ from health_agent.probes.identity import Identity
 from health_agent.probes.machine import Machine
 from health_agent.probes.probe import Reading
 from health_agent.probes.registry import PROBES
-from health_agent.probes.results import Request, Result
+from health_agent.probes.results import Request, Result, missed
 from health_agent.units import series
 
 R = TypeVar("R", bound=Reading)
@@ -53,12 +53,17 @@ class Diagnosis:
         return tuple(result for result in self.results if result.reading is None)
 
     @property
+    def has_evidence(self) -> bool:
+        readings = (result.reading for result in self.results if result.reading)
+        return bool(self.findings) or any(not isinstance(each, Identity) for each in readings)
+
+    @property
     def verdict(self) -> str:
         """One sentence. What could not be checked is never called fine."""
         if self.problems:
             return f"{self.problems[0].title.rstrip('.')}."
-        if not any(r.reading and not isinstance(r.reading, Identity) for r in self.results):
-            return "None of the checks could run, so there is no verdict."
+        if not self.has_evidence:
+            return "Nothing could be measured, so there is no verdict."
         if self.unchecked:
             gaps = series([result.probe.title for result in self.unchecked])
             return f"No problem was found in what could be checked. Not checked: {gaps}."
@@ -73,6 +78,8 @@ class Investigation:
     playbook: Playbook
     silenced: Sequence[str] = ()
     results: dict[str, Result] = field(default_factory=dict)
+    recorded: list[Finding] = field(default_factory=list)
+    """Findings from outside the probes."""
 
     def measure(self, names: Iterable[str]) -> Iterator[Result]:
         """Run those of the probes that have not run yet. An interruption keeps what came back."""
@@ -81,10 +88,17 @@ class Investigation:
             self.results[result.probe.name] = result
             yield result
 
+    def leave_out(self, names: Iterable[str], reason: str) -> None:
+        """Put it on record that those of the probes that have not run will not."""
+        for probe in (PROBES[name] for name in names if name not in self.results):
+            capture = missed(Request(probe), "unavailable", reason)
+            self.results[probe.name] = Result(probe, capture, None)
+
     def diagnose(self) -> Diagnosis:
         results = tuple(self.results[name] for name in PROBES if name in self.results)
         rules = [*(rule for result in results for rule in result.probe.rules), *correlation.RULES]
         found = list(apply_rules(rules, (result.reading for result in results if result.reading)))
+        found += self.recorded
         return Diagnosis(
             playbook=self.playbook,
             results=results,

@@ -18,6 +18,16 @@ class SourceName(StrEnum):
     NATIVE = "native"
 
 
+class Topic(StrEnum):
+    SLOW = "slow"
+    SECURITY = "security"
+    DISK = "disk"
+    ERRORS = "errors"
+    BATTERY = "battery"
+    NETWORK = "network"
+    FULL = "full"
+
+
 class Threshold(StrEnum):
     WARNING = "warning"
     CRITICAL = "critical"
@@ -47,6 +57,9 @@ FailOn = Annotated[
 Limit = Annotated[int, Option("--limit", min=1, metavar="N", help="List at most this many.")]
 Redact = Annotated[
     bool, Option("--redact", help="Leave out user and host names, serials and addresses.")
+]
+Network = Annotated[
+    bool, Option("--network", help="Also test the connection, which sends packets.")
 ]
 Yes = Annotated[bool, Option("--yes", help="Go ahead without asking.")]
 DryRun = Annotated[bool, Option("--dry-run", help="Show what would happen and change nothing.")]

@@ -3,7 +3,7 @@
 import json
 import sys
 
-from rich.console import Console
+from rich.console import Console, RenderableType
 from rich.text import Text
 
 from health_agent.findings import Severity
@@ -27,6 +27,15 @@ def open_console(*, stderr: bool = False) -> Console:
 
 def note(console: Console, message: str) -> None:
     console.print(Text(printable(message), "dim"))
+
+
+def print_indented(console: Console, content: RenderableType, indent: int = 2) -> None:
+    """Without the trailing spaces that rich pads tables with, which wrap when a window shrinks."""
+    options = console.options.update_width(console.width - indent)
+    for segments in console.render_lines(content, options, pad=False):
+        line = Text.assemble(" " * indent, *((each.text, each.style or "") for each in segments))
+        line.rstrip()
+        console.print(line, soft_wrap=True)
 
 
 def print_json(document: object) -> None:

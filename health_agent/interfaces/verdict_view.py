@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 
 from rich.console import Console, Group, RenderableType
-from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from health_agent.diagnosis.investigation import Diagnosis
 from health_agent.findings import Confidence, Finding
-from health_agent.interfaces.terminal import SEVERITY_STYLES
+from health_agent.interfaces.terminal import SEVERITY_STYLES, print_indented
 from health_agent.probes.results import Result
 from health_agent.text import one_line
 from health_agent.units import count
@@ -22,9 +21,9 @@ def print_result(console: Console, result: Result) -> None:
     style = {"ok": "", "unavailable": "dim", "failed": "yellow"}[result.capture.status]
     title, summary = Text(result.probe.title, "dim"), Text(one_line(result.summary), style)
     if console.width < _NARROW:
-        console.print(Padding.indent(Text(": ").join([title, summary]), 2))
+        print_indented(console, Text(": ").join([title, summary]))
     else:
-        console.print(Padding.indent(_hanging(title, summary, _TITLE_WIDTH), 2))
+        print_indented(console, _hanging(title, summary, _TITLE_WIDTH))
 
 
 def print_verdict(console: Console, diagnosis: Diagnosis) -> None:
@@ -32,13 +31,16 @@ def print_verdict(console: Console, diagnosis: Diagnosis) -> None:
         style = SEVERITY_STYLES[diagnosis.problems[0].severity]
     else:
         style = "bold" if diagnosis.unchecked else "bold green"
+    verdict = one_line(diagnosis.verdict)
+    if diagnosis.problems:  # Its title comes next, so do not say it twice.
+        order = ", the most likely cause first" if len(diagnosis.problems) > 1 else ""
+        verdict = f"{count(len(diagnosis.problems), 'problem')} found{order}."
     console.print()
-    console.print(_hanging(Text("VERDICT", style), Text(one_line(diagnosis.verdict), "bold"), 8))
+    print_indented(console, _hanging(Text("VERDICT", style), Text(verdict, "bold"), 9))
     print_findings(console, diagnosis.findings)
     if diagnosis.silenced:
         silenced = count(len(diagnosis.silenced), "finding")
         console.print(Text(f"\n  {silenced} silenced by your settings.", "dim"))
-    console.print()
 
 
 def print_findings(console: Console, findings: Sequence[Finding]) -> None:
@@ -57,7 +59,7 @@ def print_findings(console: Console, findings: Sequence[Finding]) -> None:
             (one_line(finding.title), "bold" if finding.is_problem else ""),
         )
         body = Group(heading, *(_details(finding, numbers) if in_full else ()))
-        console.print(Padding.indent(_hanging(Text(f"[{numbers[finding.id]}]", "dim"), body, 4), 2))
+        print_indented(console, _hanging(Text(f"[{numbers[finding.id]}]", "dim"), body, 4))
 
 
 def _details(finding: Finding, numbers: dict[str, int]) -> list[RenderableType]:

@@ -1,0 +1,84 @@
+"""Questions about one port, one process or one moment, which only this computer can answer."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from health_agent.agents.case import Case
+from health_agent.diagnosis.playbooks import Playbook
+from health_agent.errors import UsageError
+from health_agent.findings import Finding, RepairOffer, Severity
+from health_agent.probes.machine import Place
+from health_agent.repairs.inspection import inspect_port, inspect_process
+from health_agent.settings import Settings
+from health_agent.units import series, size
+
+_PORT = re.compile(r"(?:\bport |localhost:)(\d{2,5})\b", re.IGNORECASE)
+_PID = re.compile(r"\b(?:pid|process(?: id)?) (\d{1,9})\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Lookup:
+    playbook: Playbook
+    findings: Sequence[Finding]
+
+
+def asked_for(case: Case) -> Lookup | None:
+    port, pid = _PORT.search(case.question), _PID.search(case.question)
+    if (port or pid) and case.machine.place is not Place.HERE:
+        raise UsageError("Ports and PIDs can be looked up only on the computer that runs this.")
+    if port:
+        return _only(port_finding(int(port[1]), case.settings))
+    if pid:
+        return _only(process_finding(int(pid[1]), case.settings))
+    return None
+
+
+def _only(finding: Finding) -> Lookup:
+    playbook = Playbook(name="lookup", question="", probes=("system",), all_clear=finding.title)
+    return Lookup(playbook, [finding])
+
+
+def port_finding(port: int, settings: Settings) -> Finding:
+    report = inspect_port(port, settings)
+    can_end = report.owners and not any(o.protected or o.is_relay for o in report.owners)
+    return Finding(
+        id=f"port.owner:{port}",
+        severity=Severity.INFO,
+        title=report.summary,
+        evidence=(
+            *(f"{owner.name} was started as: {owner.command_line}" for owner in report.owners),
+            *(f"{each.protocol.upper()} on {each.address}" for each in report.listeners),
+        ),
+        advice=f"To free it, close that program or run: health-agent clear-port {port}"
+        if can_end
+        else f"For the details, run: health-agent port {port}",
+        repairs=(RepairOffer("clear-port", f"Free port {port}", {"port": port}),)
+        if can_end
+        else (),
+    )
+
+
+def process_finding(pid: int, settings: Settings) -> Finding:
+    report = inspect_process(pid, settings)
+    evidence = [
+        f"Started as: {report.command_line or report.path or 'not visible to this user'}",
+        *([f"Its parent is {report.parents[0].name}"] if report.parents else []),
+        *([f"It listens on {series([str(p) for p in report.ports])}"] if report.ports else []),
+        *(marker.detail for marker in report.risk_markers),
+    ]
+    target = {"pid": pid, "create_time": report.create_time}
+    return Finding(
+        id=f"process.details:{pid}",
+        severity=Severity.INFO,
+        title=f"PID {pid} is {report.name}, using {size(report.memory_bytes)} of memory.",
+        evidence=tuple(evidence),
+        advice=report.protection_reason or f"For the details, run: health-agent inspect {pid}",
+        repairs=()
+        if report.protected
+        else (RepairOffer("terminate", f"End {report.name}", target),),
+    )
+
+
+def recorded_findings(case, playbook):
+    return []

@@ -1,0 +1,61 @@
+"""Hold each sentence of a model's text to the facts. docs/safety.md says what this misses."""
+
+import re
+from collections.abc import Sequence
+
+from health_agent.diagnosis.answer_check.advice import unsafe_advice
+from health_agent.diagnosis.answer_check.figures import unsupported_figure
+from health_agent.diagnosis.answer_check.names import names_in, occurs, unknown_name
+from health_agent.diagnosis.answer_check.stance import contradiction
+from health_agent.diagnosis.answer_check.subjects import subjects_in
+from health_agent.diagnosis.answer_check.vocabulary import words
+from health_agent.diagnosis.facts import Fact
+from health_agent.text import one_line
+
+_CITATION = re.compile(r"\[([\w, -]{1,40})\]")
+_LIST_MARKER = re.compile(r"^(?:[-*#>]+|\d{1,2}[.)]|(?:FINDING|DECISION):)\s*", re.IGNORECASE)
+_NOT_PROSE = re.compile(r'[{}]|"\s*:|<\||(\b\w+\b)(?:\W+\1\b){3}')
+_WORD = re.compile(r"[^\W\d_]{4,}")
+_ON_TOPIC = words("on_topic")
+
+
+def objection(
+    sentence: str, facts: Sequence[Fact], question: str = "", *, saw_image: bool = False
+) -> str | None:
+    """Why the sentence may not be shown, in words for the model. None if it may."""
+    labels = [label.strip() for cited in _CITATION.findall(sentence) for label in cited.split(",")]
+    known = {fact.label for fact in facts}
+    if unknown := [label for label in labels if label not in known]:
+        return f"there is no fact [{unknown[0]}]"
+    text = _plain(sentence)
+    if not re.search(r"\w", text):
+        return None
+    if saw_image:  # Only the model can read the picture, so its names and figures go unchecked.
+        return unsafe_advice(text, facts) or contradiction(text, facts, may_add_problems=True)
+    # A sentence that cites nothing is held to whichever facts share its subject.
+    cited = [fact for fact in facts if fact.label in labels]
+    return (
+        _baseless(text, facts)
+        or unknown_name(text, facts, question)
+        or unsupported_figure(text, cited or facts, question)
+        or unsafe_advice(text, facts)
+        or contradiction(text, facts)
+    )
+
+
+def _plain(sentence: str) -> str:
+    text = one_line(_CITATION.sub("", sentence)).replace("**", "").replace("`", "")
+    return _LIST_MARKER.sub("", text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"))
+
+
+def _baseless(text: str, facts: Sequence[Fact]) -> str | None:
+    if _NOT_PROSE.search(text):
+        return "it is not a plain sentence"
+    if subjects_in(text) or _ON_TOPIC.search(text):
+        return None
+    said = " ".join(line for fact in facts for line in fact.lines).casefold()
+    spoken = _WORD.findall(text.casefold())
+    shared = [word for word in spoken if word[:6] in said]
+    if 2 * len(shared) > len(spoken) or any(occurs(name, said) for name in names_in(text)):
+        return None
+    return "it rests on none of the facts"

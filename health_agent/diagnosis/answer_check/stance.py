@@ -1,0 +1,104 @@
+"""No clause may call a problem fine, or a healthy part the problem."""
+
+import re
+from collections.abc import Sequence
+
+from health_agent.diagnosis.answer_check.names import names_in, occurs
+from health_agent.diagnosis.answer_check.subjects import subjects_in, subjects_of
+from health_agent.diagnosis.answer_check.vocabulary import NEGATION, words
+from health_agent.diagnosis.facts import Fact
+
+_GOOD, _BAD, _BLAME = words("good"), words("bad"), words("blame")
+_WHOLE_PC, _EXCEPTION = words("whole_pc"), words("exception")
+_HYPOTHETICAL = words("hypothetical")
+_INSTRUCTION = re.compile(
+    rf"(?:{words('lead_in').pattern} )*{words('instruction').pattern}", re.IGNORECASE
+)
+_CLAUSE_BREAK = re.compile(
+    r"[;,] |(?<!\b[A-Z]): | [-\N{EM DASH}\N{EN DASH}] "
+    r"|\b(?:but|although|though|while|whereas|however|yet|so|which)\b"
+    r"| and (?=(?:the|your|it|its|there|no|nothing|you|everything)\b)",
+    re.IGNORECASE,
+)
+
+
+def contradiction(
+    text: str, facts: Sequence[Fact], *, may_add_problems: bool = False
+) -> str | None:
+    conditional = re.match(r"(?:if|once|when|after)\b", text, re.IGNORECASE)
+    for clause in () if conditional else _CLAUSE_BREAK.split(text):
+        claim = _HYPOTHETICAL.split(clause.strip(), maxsplit=1)[0]
+        is_fine = _calls_it_fine(claim)
+        if is_fine is None or _INSTRUCTION.match(claim):
+            continue
+        if is_fine:
+            excepted = _EXCEPTION.search(text) is not None
+            wrong = _denied_problem(claim, facts, excepted=excepted)
+        else:
+            wrong = None if may_add_problems else _invented_problem(claim, facts)
+        if wrong:
+            return wrong
+    return None
+
+
+def _calls_it_fine(clause: str) -> bool | None:
+    """True for "fine" and "not full", False for their opposites, None for neither."""
+    good = _GOOD.search(clause)
+    bad = _BAD.search(_GOOD.sub(lambda match: " " * len(match[0]), clause)) or _BLAME.search(clause)
+    verdicts = [
+        positive != bool(NEGATION.search(clause[: match.start()]))
+        for match, positive in ((good, True), (bad, False))
+        if match
+    ]
+    return all(verdicts) if verdicts else None
+
+
+def _denied_problem(clause: str, facts: Sequence[Fact], *, excepted: bool) -> str | None:
+    subjects, names = subjects_in(clause), _named(clause)
+    for fact in (fact for fact in facts if fact.is_problem):
+        if names and not subjects - {"cpu", "memory", "space", "disk"}:
+            denied = any(occurs(name, fact.lines[0]) for name in names)
+        elif subjects:
+            denied = bool(subjects & subjects_of(fact)) and not re.search(r"\bother\b", clause)
+        else:
+            denied = bool(_WHOLE_PC.search(clause)) and not excepted
+        if denied:
+            return f"it denies [{fact.label}] {fact.lines[0]}"
+    measured = {subject for fact in facts if fact.checked for subject in subjects_of(fact)}
+    if subjects and not subjects & measured:
+        return f"{min(subjects)} was not checked"
+    if not subjects and _WHOLE_PC.search(clause) and not any(fact.checked for fact in facts):
+        return "nothing was checked yet"
+    return None
+
+
+def _invented_problem(clause: str, facts: Sequence[Fact]) -> str | None:
+    problems = [fact for fact in facts if fact.is_problem]
+    subjects, names = subjects_in(clause), _named(clause)
+    if _repeats_a_fact(clause, facts):
+        return None
+    about_problems = " ".join(line for fact in problems for line in fact.lines)
+    if innocent := [name for name in names if not occurs(name, about_problems)]:
+        return f"no finding blames {innocent[0]}"
+    troubled = {subject for fact in problems for subject in subjects_of(fact)}
+    if subjects and not subjects & troubled:
+        return f"no finding says that there is a problem with {min(subjects)}"
+    return None if problems else "no problem was found"
+
+
+def _named(clause: str) -> list[str]:
+    return [*names_in(clause.strip()), *re.findall(r"\b[C-Z]:(?![\\/])", clause)]
+
+
+def _repeats_a_fact(clause: str, facts: Sequence[Fact]) -> bool:
+    """Notes and evidence have bad-sounding words too, such as "harmless errors"."""
+    subjects = subjects_in(clause)
+    stems = [match[0][:5].casefold() for match in _BAD.finditer(clause)]
+    lines = (
+        line.casefold()
+        for fact in facts
+        for line in (fact.lines[: 1 + len(fact.finding.evidence)] if fact.finding else fact.lines)
+        if subjects <= subjects_in(line) | subjects_of(fact) and not NEGATION.search(line)
+    )
+    is_blame = _BLAME.search(clause) is not None
+    return bool(stems) and not is_blame and any(all(s in line for s in stems) for line in lines)

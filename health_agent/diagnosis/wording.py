@@ -1,0 +1,94 @@
+"""The rules' own words, for when there is no model or its answer does not stand."""
+
+import re
+from collections.abc import Iterator
+
+from health_agent.diagnosis.facts import facts_of, sentences
+from health_agent.diagnosis.investigation import Diagnosis
+from health_agent.findings import Finding
+from health_agent.units import count, series
+
+BY_RULES = "This answer comes from the rules, not from a model."
+
+_MOST_OTHERS = 4
+_MOST_LINES = 6
+_COMMON_WORDS = re.compile(
+    r"what|when|where|which|should|about|that|this|them|they|those|these|does|with|from|have|more"
+    r"|tell|explain|mean|much|many|safe|close|there|really|could|would|please|again|doing|using"
+)
+
+
+def reasoning(diagnosis: Diagnosis, stepwise: bool) -> Iterator[tuple[str, str]]:
+    """Pairs of FINDING and DECISION lines: one for the playbook, or one for every probe too."""
+    results = diagnosis.results if stepwise else ()
+    steps = [*(f"Look at: {result.probe.title}." for result in results[1:]), "Weigh it all up."]
+    for result, step in zip(results, steps, strict=False):
+        yield f"{result.probe.title}: {result.summary}.", step
+    yield _finding_line(diagnosis), _decision_line(diagnosis)
+
+
+def _finding_line(diagnosis: Diagnosis) -> str:
+    checks = count(len(diagnosis.results) - len(diagnosis.unchecked), "check")
+    if not diagnosis.problems:
+        gaps = f", and {len(diagnosis.unchecked)} could not run" if diagnosis.unchecked else ""
+        return f"{checks} found no problem{gaps}."
+    cause = diagnosis.problems[0]
+    symptoms = [f"[{n}]" for n, f in enumerate(diagnosis.findings, 1) if f.caused_by == cause.id]
+    explains = f" It explains {series(symptoms)}." if symptoms else ""
+    problems = count(len(diagnosis.problems), "problem")
+    return (
+        f"{checks} found {problems}. [1] comes first, with {cause.confidence} confidence.{explains}"
+    )
+
+
+def _decision_line(diagnosis: Diagnosis) -> str:
+    if diagnosis.problems:
+        return "Deal with [1], then run this again to see what is left."
+    if diagnosis.unchecked:
+        return "Change nothing on this evidence, and say what could not be checked."
+    return "Change nothing."
+
+
+def rules_answer(diagnosis: Diagnosis) -> str:
+    return "\n\n".join([*_paragraphs(diagnosis), BY_RULES])
+
+
+def _paragraphs(diagnosis: Diagnosis) -> Iterator[str]:
+    if not diagnosis.problems:
+        yield diagnosis.verdict
+        return
+    cause, *rest = diagnosis.problems
+    yield sentences([cause.title, cause.advice])
+    others = [finding for finding in rest if finding.caused_by is None]
+    lines = [f"- {finding.title}" for finding in others[:_MOST_OTHERS]]
+    if len(others) > _MOST_OTHERS:
+        lines.append(f"- and {len(others) - _MOST_OTHERS} more")
+    if lines:
+        yield "\n".join(["Also worth your attention:", *lines])
+
+
+def follow_up_answer(diagnosis: Diagnosis, question: str) -> str:
+    """What the facts hold about the words in the question, or else the first finding in full."""
+    words = [
+        w
+        for w in re.findall(r"\w[\w.-]{2,}\w", question.casefold())
+        if not _COMMON_WORDS.fullmatch(w)
+    ]
+
+    def mentions(line: str) -> int:
+        return sum(word in line.casefold() for word in words)
+
+    named = max(diagnosis.findings, key=lambda finding: mentions(finding.title), default=None)
+    lines = [line for fact in facts_of(diagnosis) for line in fact.lines if mentions(line)]
+    if named and (mentions(named.title) or (named.is_problem and not lines)):
+        text = _in_full(named)
+    elif lines:
+        best = sorted(dict.fromkeys(lines), key=mentions, reverse=True)[:_MOST_LINES]
+        text = "\n".join(["What was measured about that:", *(f"- {line}" for line in best)])
+    else:
+        text = f"The checks hold nothing about that. {diagnosis.verdict}"
+    return f"{text}\n\n{BY_RULES}"
+
+
+def _in_full(finding: Finding) -> str:
+    return f"{sentences([finding.title, *finding.evidence])}\n\n{finding.advice}"

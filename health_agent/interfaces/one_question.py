@@ -1,0 +1,51 @@
+"""`ask` and `investigate`: one question, one answer, one exit status."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from typer import Exit
+
+from health_agent.agents.case import Case
+from health_agent.agents.consultation import Consultation, checked_question
+from health_agent.diagnosis.playbooks import Playbook
+from health_agent.errors import HealthAgentError
+from health_agent.framework.images import data_uri
+from health_agent.interfaces.connect import open_machine
+from health_agent.interfaces.flags import INTERRUPTED, exit_if_met
+from health_agent.interfaces.health_console import HealthConsole
+from health_agent.interfaces.model_setup import ModelSetup
+from health_agent.interfaces.options import Threshold
+from health_agent.interfaces.reports.document import document
+from health_agent.interfaces.terminal import open_console, print_json
+from health_agent.settings import Settings
+
+
+def answer_once(
+    asked: str | Playbook,
+    settings: Settings,
+    snapshot: Path | None,
+    *,
+    images: Sequence[Path] = (),
+    json: bool,
+    fail_on: Threshold | None,
+    yes: bool,
+) -> None:
+    if isinstance(asked, str):
+        checked_question(asked)
+    for image in images:
+        data_uri(image)  # A bad picture is refused before anything is measured.
+    console = open_console(stderr=json)
+    display = HealthConsole(console)
+    models = ModelSetup(settings, console, yes=yes, vision=bool(images))
+    with open_machine(settings, snapshot, console, yes=yes) as machine:
+        case = Case(machine, settings, display)
+        answer = Consultation(case, display, lambda: models.config).ask(asked, images)
+    diagnosis = answer.diagnosis
+    if json:
+        result = document(diagnosis, answer.text, answer.answered_by, answer.usage)
+        print_json(result.model_dump(mode="json"))
+    if answer.interrupted:
+        raise Exit(INTERRUPTED)
+    if not diagnosis.has_evidence and any(r.capture.status == "failed" for r in diagnosis.results):
+        raise HealthAgentError("No check could run. `health-agent doctor` helps to find out why.")
+    exit_if_met(fail_on, diagnosis.severity)
