@@ -22,10 +22,7 @@ from health_agent.text import one_line
 
 Consent = Callable[[Preview], bool]
 
-_NEEDS_ELEVATION = (
-    "This needs administrator rights. Right-click Start, choose Terminal (Admin), "
-    "and run health-agent again there."
-)
+_ON_WINDOWS = "from an administrator's terminal (right-click Start and choose the one marked Admin)"
 
 
 @dataclass
@@ -106,7 +103,8 @@ class Gate:
         preview = plan.preview.model_copy(update={"reversible": reversal is not None})
         attempt.preview = preview
         if preview.needs_elevation and not plan.elevates_itself and not self._identity.elevated:
-            raise RefusedError(_NEEDS_ELEVATION)
+            how = _ON_WINDOWS if self._identity.build else "with sudo"
+            raise RefusedError(f"This needs administrator rights. Run health-agent again {how}.")
         if dry_run:
             return attempt.outcome("dry-run", "Nothing was changed.")
         if not self.consent(preview):

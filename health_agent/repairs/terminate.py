@@ -26,6 +26,7 @@ _FATES = {
     Fate.CLOSED: "Closed when asked",
     Fate.FORCED: "Ended by force",
     Fate.ALREADY_GONE: "Had already ended",
+    Fate.REPLACED: "Left alone, because the PID is now another process's",
 }
 
 Pid = Annotated[int, Field(ge=0, le=LARGEST_PID)]
@@ -125,6 +126,8 @@ def _end(targets: Sequence[Process], known_pids: set[int]) -> tuple[bool, Observ
     before = available_memory()
     latecomers = _related(targets, known_pids)  # Once their parent is gone, the link may be too.
     fates = ending.end(targets)
+    if set(fates.values()) == {Fate.REPLACED}:
+        raise RefusedError("The PID was reused after the preview, so nothing was ended.")
     time.sleep(_RESPAWN_SECONDS)
     newcomers = {p.pid: p for p in latecomers if process_details.is_running(p)}
     newcomers |= {p.pid: p for p in _related(targets, known_pids)}

@@ -69,6 +69,8 @@ class Fate(Enum):
     CLOSED = auto()
     FORCED = auto()
     ALREADY_GONE = auto()
+    REPLACED = auto()
+    """The PID now belongs to another process, which was left alone."""
     SURVIVED = auto()
 
 
@@ -91,7 +93,9 @@ def end(processes: Sequence[Process], *, ask_first: bool = True) -> dict[Process
         for process in processes:
             try:
                 handle = stack.enter_context(closing(Handle(process.pid)))
-                if same_instant(handle.create_time(), process.create_time) and handle.is_running():
+                if not same_instant(handle.create_time(), process.create_time):
+                    fates[process] = Fate.REPLACED
+                elif handle.is_running():
                     handles[process] = handle
             except PermissionError:
                 fates[process] = Fate.SURVIVED

@@ -15,6 +15,7 @@ from health_agent.system.process_details import windows_folder
 
 Protocol = Literal["tcp", "udp"]
 
+_READS = 10
 _PROTOCOLS: tuple[Protocol, ...] = ("tcp", "udp")
 # A trailing star marks a range that an administrator keeps for programs, which can still bind it.
 _RANGE = re.compile(r"^\s*(\d+)\s+(\d+)\s*$", re.MULTILINE)
@@ -38,11 +39,7 @@ class ReservedRange:
 
 def bindings(port: int) -> list[Binding]:
     """TCP listeners and bound UDP sockets, on IPv4 and IPv6."""
-    try:
-        found = {_binding(c, c.pid) for c in psutil.net_connections() if _is_bound(c)}
-    except psutil.AccessDenied as error:
-        raise HealthAgentError("Listing ports needs administrator rights here.") from error
-    found = {binding for binding in found if binding.port == port}
+    found = {_binding(c, c.pid) for c in _connections() if _is_bound(c) and c.laddr.port == port}
     if sys.platform == "linux" and found:
         # Forked workers share one socket, and the system-wide table names only one of them.
         found |= {b for pid in psutil.pids() for b in bindings_of(pid) if b.port == port}
@@ -50,7 +47,7 @@ def bindings(port: int) -> list[Binding]:
 
 
 def bindings_of(pid: int) -> list[Binding]:
-    with suppress(psutil.Error, OSError):
+    with suppress(psutil.Error, OSError, RuntimeError):
         return [_binding(c, pid) for c in psutil.Process(pid).net_connections() if _is_bound(c)]
     return []
 
@@ -78,6 +75,14 @@ def _excluded_ports(protocol: Protocol) -> str:
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         ).stdout.decode("ascii", "replace")
     return ""
+
+
+def _connections() -> list[Any]:
+    # Windows fails the call when the table grows between asking its size and reading it.
+    for _ in range(_READS):
+        with suppress(RuntimeError, OSError, psutil.AccessDenied):
+            return psutil.net_connections()
+    raise HealthAgentError("The system would not list its ports. Try again as administrator.")
 
 
 def _is_bound(connection: Any) -> bool:

@@ -1,27 +1,29 @@
 import socket
 import sys
 from dataclasses import replace
+from unittest.mock import Mock
 
+import psutil
 import pytest
 
 from health_agent.findings import RepairOffer
 from health_agent.repairs import clear_port
 from health_agent.repairs.inspection import inspect_port
 from health_agent.settings import Settings
-from tests.support.standins import python_called
+from tests.support.standins import UNDER_WINE, python_called
 
 
 def clear(port):
     return RepairOffer("clear-port", "Free it", {"port": port})
 
 
-def has_ipv6():
+def knows_ipv6_owners():
     try:
         with socket.socket(socket.AF_INET6) as trial:
             trial.bind(("::1", 0))
     except OSError:
         return False
-    return True
+    return not UNDER_WINE
 
 
 @pytest.mark.parametrize(
@@ -29,7 +31,7 @@ def has_ipv6():
     [
         ["127.0.0.1"],
         ["127.0.0.1", "--udp"],
-        pytest.param(["::1"], marks=pytest.mark.skipif(not has_ipv6(), reason="no IPv6 here")),
+        pytest.param(["::1"], marks=pytest.mark.skipif(not knows_ipv6_owners(), reason="no IPv6")),
     ],
 )
 def test_the_owner_is_named_then_ended_and_the_port_is_seen_free(gate, start, flags):
@@ -75,6 +77,13 @@ def test_a_relay_is_explained_and_not_ended(gate, start, tmp_path, name, advice)
     outcome = gate.run(clear(relay.port))
     assert (outcome.status, relay.alive) == ("refused", True)
     assert advice in outcome.message
+
+
+def test_a_port_table_that_changes_while_it_is_read_is_read_again(start, monkeypatch):
+    server, read = start("--listen", "127.0.0.1"), psutil.net_connections
+    reads = iter([Mock(side_effect=RuntimeError("GetExtendedTcpTable failed"))])
+    monkeypatch.setattr(psutil, "net_connections", lambda: next(reads, read)())
+    assert inspect_port(server.port, Settings()).in_use
 
 
 def test_a_port_that_nothing_listens_on(gate):

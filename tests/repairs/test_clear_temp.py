@@ -8,6 +8,7 @@ from dataclasses import replace
 import pytest
 
 from health_agent.findings import RepairOffer
+from tests.support.standins import UNDER_WINE
 
 CLEAR = RepairOffer("clear-temp", "Clear Temp")
 MONTH = 30 * 86400
@@ -80,6 +81,7 @@ def test_a_file_in_use_is_left(gate, temp):
     assert outcome.observed[0].startswith("Left 1 file")
 
 
+@pytest.mark.skipif(UNDER_WINE, reason="Wine keeps no creation time")
 def test_a_file_just_unpacked_with_an_old_date_is_left(gate, temp, monkeypatch):
     monkeypatch.setattr("health_agent.repairs.clear_temp.time", time)
     unpacked = write(temp / "setup.dll")

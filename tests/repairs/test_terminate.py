@@ -51,10 +51,15 @@ def test_a_wrong_creation_time_changes_nothing(gate, start, error):
     assert audit.find(outcome.id).status == "refused"
 
 
-def test_the_creation_time_is_checked_again_on_the_handle(start):
+def test_the_creation_time_is_checked_again_on_the_handle(gate, start, monkeypatch):
     heir = start("--window" if sys.platform == "win32" else "--stubborn")
     former_owner = replace(process_details.find(heir.pid), create_time=heir.create_time - 5)
-    assert ending.end([former_owner]) == {former_owner: ending.Fate.ALREADY_GONE}
+    find = process_details.find
+    monkeypatch.setattr(
+        process_details, "find", lambda p: former_owner if p == heir.pid else find(p)
+    )
+    outcome = gate.run(heir.offer(create_time=former_owner.create_time))
+    assert (outcome.status, "after the preview" in outcome.message) == ("refused", True)
     assert heir.alive
     assert not heir.was_asked_to_close
 

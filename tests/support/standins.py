@@ -4,6 +4,7 @@ The gate protects its own children, so a stand-in is started through a launcher 
 Each one leaves by itself once its folder's `stop` file appears.
 """
 
+import ctypes
 import json
 import os
 import shutil
@@ -17,9 +18,12 @@ from pathlib import Path
 import psutil
 
 from health_agent.findings import RepairOffer
+from health_agent.system.port_owners import bindings
+from health_agent.system.process_details import find_all
 
 PROGRAM = Path(__file__).with_name("standin_program.py")
 PYTHON = getattr(sys, "_base_executable", sys.executable)  # A venv's python.exe is a launcher.
+UNDER_WINE = sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
 _LAUNCH = "import subprocess, sys; subprocess.Popen(sys.argv[1:])"
 
 
@@ -105,4 +109,8 @@ def _environment():
 
 def _ready(note):
     facts = json.loads(wait_for(lambda: note.exists() and note.read_text()))
+    if facts["port"]:
+        # Another program may hold this number on another address or protocol. Never end that.
+        owners = find_all(b.pid for b in bindings(facts["port"]) if b.pid)
+        assert all(PROGRAM.name in " ".join(owner.arguments) for owner in owners)
     return StandIn(psutil.Process(facts["pid"]), note, facts["port"])

@@ -1,0 +1,102 @@
+"""The repair and inspection commands, run as a user runs them, against stand-in processes."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.standins import standins
+
+COMMAND = [sys.executable, "-m", "health_agent"]
+
+
+def run(*words):
+    return subprocess.run(
+        [*COMMAND, *map(str, words)],
+        input="y\n",  # Piped text is no terminal, and so no consent.
+        capture_output=True,
+        text=True,
+        errors="replace",
+        timeout=120,
+    )
+
+
+@pytest.fixture
+def server(tmp_path):
+    with standins(tmp_path) as start:
+        yield start("--listen", "127.0.0.1", "[bold]", "--token", "hunter2")
+
+
+def test_inspect_then_terminate_then_read_the_log(server):
+    seen = json.loads(run("inspect", server.pid, "--json").stdout)
+    terminate = ("terminate", seen["pid"], "--create-time", seen["create_time"])
+
+    unasked = run(*terminate)
+    assert (unasked.returncode, server.alive) == (1, True)
+    assert "--yes" in unasked.stdout
+    assert (run(*terminate, "--yes", "--dry-run").returncode, server.alive) == (0, True)
+
+    done = run(*terminate, "--yes", "--json")
+    assert (done.returncode, json.loads(done.stdout)["status"], server.alive) == (0, "done", False)
+    assert "cannot be undone" in done.stderr
+
+    log = json.loads(run("repairs", "--json").stdout)
+    assert [entry["status"] for entry in log] == ["done", "dry-run", "declined"]
+    assert "declined" in run("repairs").stdout
+
+
+def test_the_views_show_machine_text_as_text(server):
+    for shown in (run("inspect", server.pid), run("port", server.port)):
+        assert "[bold]" in shown.stdout
+        assert "hunter2" not in shown.stdout
+    assert f"Done: Port {server.port} is free." in run("clear-port", server.port, "--yes").stdout
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pty")
+@pytest.mark.parametrize(("answer", "status"), [("", 1), ("y", 0)])
+def test_at_a_terminal_only_a_typed_yes_goes_ahead(server, answer, status):
+    import pexpect
+
+    with pexpect.spawn(
+        COMMAND[0], [*COMMAND[1:], "clear-port", str(server.port)], timeout=120
+    ) as t:
+        t.expect("Go ahead")
+        t.sendline(answer)
+        t.expect(pexpect.EOF)
+    assert (t.exitstatus, server.alive) == (status, bool(status))
+
+
+def test_fix_alone_lists_the_fixes():
+    assert "set-dns ADAPTER SERVERS" in run("fix").stdout
+
+
+@pytest.mark.parametrize(
+    ("words", "advice"),
+    [(["terminate", "5", "5"], "Choose from"), (["renew-dhcp", "Wi-Fi", "2"], "quotes")],
+)
+def test_a_mistyped_fix(words, advice):
+    result = run("fix", *words)
+    assert result.returncode == 2
+    assert advice in result.stderr
+
+
+def test_under_wine_temp_is_not_cleared_through_a_link(wine, tmp_path):
+    """Wine makes no junctions, but shows a link made outside it as one."""
+    from rigs.wine import windows_path
+
+    temp, documents = tmp_path / "Temp", tmp_path / "documents"
+    for file in (temp / "old.tmp", documents / "letter.txt"):
+        file.parent.mkdir()
+        file.write_text("text", "utf-8")
+        os.utime(file, (1e9, 1e9))
+    (temp / "shortcut").symlink_to(documents)
+    program = (
+        "import os, sys; from health_agent.interfaces.cli import main; "
+        "os.environ['TEMP'] = sys.argv.pop(); main()"
+    )
+    result = wine("python", "-c", program, "fix", "clear-temp", "--yes", windows_path(temp))
+    assert "Deleted 1 file" in result.stdout
+    assert [path.name for path in temp.iterdir()] == ["shortcut"]
+    assert (documents / "letter.txt").exists()

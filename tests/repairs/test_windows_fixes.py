@@ -1,0 +1,150 @@
+"""The PowerShell repairs and their undo, on a simulated Windows that keeps state."""
+
+import json
+from contextlib import ExitStack
+
+import pytest
+
+from health_agent.findings import RepairOffer
+from health_agent.repairs import adapter
+from health_agent.repairs.gate import Gate
+from health_agent.settings import Settings
+from health_agent.system.scripts import run_script
+from tests.support.simulated import simulated
+
+pytestmark = pytest.mark.simulated
+
+# Constrained Language Mode, as on a managed PC: what works there works everywhere.
+MANAGED = "[system]\nconstrained_language = true\n"
+ADMIN = f"{MANAGED}elevated = true\n"
+AWKWARD = "Wi-Fi 2 [Zoë’s] 无线*"  # noqa: RUF001
+USER = r"HKCU:\Software\Microsoft\Windows\CurrentVersion"
+
+
+class Pc:
+    def __init__(self, machine):
+        self.shell = machine.shell
+        self.gate = Gate(machine, Settings(), lambda preview: True, "command")
+
+    def fix(self, action, dry_run=False, **arguments):
+        return self.gate.run(RepairOffer(action, "", arguments), dry_run)
+
+    def look(self, script):
+        """Asks Windows, and not the repair's own script."""
+        return run_script(self.shell, script, {})
+
+
+@pytest.fixture
+def boot():
+    with ExitStack() as stack:
+        yield lambda description="": Pc(stack.enter_context(simulated(description)))
+
+
+def test_a_dead_proxy_is_switched_off_and_back_on(boot):
+    pc = boot(f'{MANAGED}[network]\nproxy = "me:hunter2@127.0.0.1:12334"')
+    switch = rf"(Get-ItemProperty '{USER}\Internet Settings').ProxyEnable"
+    preview = pc.fix("disable-proxy", dry_run=True).preview
+    assert (preview.summary, preview.warnings) == ("Switch off the proxy 127.0.0.1:12334", ())
+    assert pc.look(switch) == 1
+    outcome = pc.fix("disable-proxy")
+    assert (outcome.status, pc.look(switch)) == ("done", 0)
+    assert pc.fix("disable-proxy").status == "refused"
+    assert (pc.gate.undo(outcome.id).status, pc.look(switch)) == ("done", 1)
+
+
+def test_a_proxy_that_answers_gets_a_warning(boot):
+    pc = boot('[network]\nproxy = "127.0.0.1:12334"\nproxy_listening = true')
+    assert "may be working" in pc.fix("disable-proxy", dry_run=True).preview.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "value"),
+    [("one*[’", "Run", "one*[’"), ("send to onenote", "StartupFolder", "Send to OneNote.lnk")],  # noqa: RUF001
+)
+def test_one_startup_item_is_disabled_and_restored(boot, name, key, value):
+    pc = boot(f'{MANAGED}[[startup]]\nname = "one*[\\u2019"\ncommand = "one.exe"')
+    read = rf"""$all = @{{}}
+        (Get-ItemProperty '{USER}\Explorer\StartupApproved\{key}').PSObject.Properties |
+        Where-Object Name -notlike 'PS*' | ForEach-Object {{ $all[$_.Name] = $_.Value[0] }}; $all"""
+    before = pc.look(read)
+    outcome = pc.fix("disable-startup", name=name)
+    assert (outcome.status, pc.look(read)) == ("done", before | {value: 3})
+    assert (pc.gate.undo(outcome.id).status, pc.look(read)) == ("done", before)
+
+
+def test_startup_items_that_cannot_be_disabled(boot):
+    pc = boot()
+    assert "OneDrive" in pc.fix("disable-startup", name="*").message
+    assert "already disabled" in pc.fix("disable-startup", name="Zoom").message
+    assert "administrator" in pc.fix("disable-startup", name="RtkAudUService").message
+
+
+def test_old_temp_files_go_and_those_in_use_or_recent_stay(boot):
+    pc = boot(
+        """files = [
+        { path = '%TEMP%\\dumps [1]\\old.dmp', gb = 9, days_old = 30 },
+        { path = '%TEMP%\\busy.dmp', gb = 1, days_old = 30, in_use = true },
+        { path = '%TEMP%\\new.dmp', gb = 1, days_old = 1 }]\n"""
+        + MANAGED
+    )
+    dumps = "@(Get-ChildItem $env:TEMP -Recurse -Filter *.dmp | ForEach-Object Name | Sort-Object)"
+    outcome = pc.fix("clear-temp")
+    assert (outcome.status, pc.look(dumps)) == ("done", ["busy.dmp", "new.dmp"])
+    free = outcome.measurements[-1]
+    assert free.after - free.before >= 9 * 2**30
+    assert outcome.observed[0].startswith("Left 1 file")
+
+
+@pytest.mark.parametrize("static", [False, True])
+def test_dns_servers_are_set_and_restored_as_they_were(boot, static):
+    pc = boot(f"""{ADMIN}[network]
+        adapter = "{AWKWARD}"
+        dns = "192.168.1.1"
+        dns_is_static = {json.dumps(static)}""")
+    outcome = pc.fix("set-dns", adapter=AWKWARD, servers="1.1.1.1, 8.8.8.8")
+    assert (outcome.status, outcome.measurements[0].after) == ("done", "1.1.1.1, 8.8.8.8")
+    assert "8.8.8.8" in pc.look("(Get-DnsClientServerAddress).ServerAddresses")
+    restored = pc.gate.undo(outcome.id)
+    assert restored.status == "done"
+    assert restored.measurements[0].after == "192.168.1.1" + " (from DHCP)" * (not static)
+
+
+def test_without_rights_or_with_a_wrong_name_nothing_is_tried(boot):
+    pc = boot()
+    assert "administrator" in pc.fix("set-dns", adapter="Wi-Fi", servers="1.1.1.1").message
+    assert "There are: " in pc.fix("restart-adapter", adapter="*").message
+
+
+def test_the_dns_cache_is_emptied(boot):
+    (cached,) = boot().fix("flush-dns").measurements
+    assert cached.before > cached.after == 0
+
+
+@pytest.mark.parametrize(("recovers", "status"), [("true", "done"), ("false", "failed")])
+def test_a_renewal_counts_only_when_an_address_arrives(boot, recovers, status):
+    pc = boot(f"""[network]
+        adapter = "{AWKWARD}"
+        address = "169.254.83.107"
+        gateway = ""
+        dhcp_recovers = {recovers}""")
+    outcome = pc.fix("renew-dhcp", adapter=AWKWARD)
+    assert (outcome.status, outcome.measurements[0].before) == (status, "169.254.83.107")
+
+
+def test_an_adapter_is_enabled_then_restarted(boot):
+    pc = boot(f'{ADMIN}[network]\nadapter = "{AWKWARD}"\nadapter_enabled = false')
+    assert "enable-adapter" in pc.fix("restart-adapter", adapter=AWKWARD).message
+    assert str(pc.fix("enable-adapter", adapter=AWKWARD).measurements[0]) == "status Disabled -> Up"
+    assert pc.fix("restart-adapter", adapter=AWKWARD).status == "done"
+
+
+def test_a_restart_that_does_not_reconnect_has_failed(boot, monkeypatch):
+    monkeypatch.setattr(adapter, "RECONNECT_SECONDS", 0)
+    pc = boot(f"{ADMIN}[network]\nconnected = false")
+    assert pc.fix("restart-adapter", adapter="Wi-Fi").status == "failed"
+
+
+def test_where_the_radio_cannot_be_switched_it_says_what_to_press(boot):
+    outcome = boot("[network]\nradio_on = false").fix("wifi-radio", state="on")
+    assert outcome.status == "refused"
+    assert "Windows+A" in outcome.message
