@@ -1,4 +1,4 @@
-"""`doctor --probes`: run and time every probe, in a form that is safe to paste into a bug report."""
+"""`doctor --probes`: run and time every probe, in a form that is safe to paste into a report."""
 
 import time
 

@@ -7,7 +7,8 @@ from health_agent.errors import UsageError
 from health_agent.framework import events
 from health_agent.probes.results import Result
 from health_agent.repairs import audit
-from tests.support.consulting import Screen, consulting
+from stage import Screen
+from tests.support.consulting import consulting
 from tests.support.model_server import Die, Error, answer, call, must_answer, prompt_text
 from tests.support.simulated import MACHINES, simulated
 

@@ -1,0 +1,163 @@
+"""What an investigation costs, beside GAIA's health agent as shipped.
+
+    python scripts/benchmark_speed.py           tokens, PowerShell starts and start-up
+    python scripts/benchmark_speed.py --wall    also wall time on llama-server with SmolLM2-1.7B
+
+A scripted model gives its FINDING and DECISION, follows one lead, and answers in 80 words (150
+for the full report). Tokens are counted with SmolLM2's tokenizer and chat template, from a cold
+start with a perfect prefix cache. Needs the `benchmark` extra.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from tokenizers import Tokenizer
+
+import rigs.llama
+import rigs.pwsh
+from health_agent.agents.health import health_config
+from health_agent.diagnosis.investigation import Diagnosis
+from health_agent.diagnosis.playbooks import FULL, SLOW, Playbook
+from health_agent.framework import events
+from health_agent.probes.machine import Place
+from machine_cases import MACHINES
+from stage import Screen, consultation, simulated
+
+sys.path.append(str(MACHINES.parents[1]))
+from tests.support.model_server import ModelServer, answer, call
+
+MACHINE = MACHINES / "slow-cpu-hog.toml"
+WINDOW = 4096
+THOUGHT = "FINDING: HandBrakeCLI.exe is using 91% of the CPU [1]. DECISION: {}."
+EXPLANATION = (
+    "Your PC is slow because HandBrakeCLI.exe is using 91% of the CPU [1]. That leaves very little "
+    "processor time for your other programs, so they wait their turn. Memory is fine [memory], and "
+    "the drive has plenty of free space [drives]. If you started this program yourself, the best "
+    "step is to wait and let it finish. If you did not, save your work and close it in Task "
+    "Manager, then run this check again to confirm the result."
+)
+THE_REST = (
+    " The rest of the report is good news. Your antivirus is on, and so is the firewall. Windows is "
+    "up to date, so there is nothing to install today. The event log shows no blue screens. Your "
+    "battery is in good health [battery], and the disk itself is healthy [disks]. The network "
+    "connection is working normally [network]. Nothing else needs your attention, so you can close "
+    "this report when done."
+)
+
+
+@dataclass(frozen=True)
+class Job:
+    playbook: Playbook
+    answer: str
+    gaia: tuple[int, int, int]
+    """Uncached prompt tokens, completion tokens and PowerShell starts."""
+
+
+JOBS = [
+    Job(SLOW, EXPLANATION, (6646, 660, 4)),
+    Job(FULL, EXPLANATION + THE_REST, (10601, 2028, 13)),
+]
+
+
+def chat_text(request: dict[str, Any]) -> str:
+    turns = (f"<|im_start|>{m['role']}\n{m['content']}<|im_end|>\n" for m in request["messages"])
+    return "".join(turns) + "<|im_start|>assistant\n"
+
+
+def count_costs(job: Job, tokenizer: Tokenizer) -> None:
+    def tokens(text: str) -> list[int]:
+        return list(tokenizer.encode(text).ids)
+
+    replies = [
+        call(
+            "check", THOUGHT.format("Look at it closely"), probe="processes", process="HandBrakeCLI"
+        ),
+        answer(job.answer, THOUGHT.format("Answer now")),
+    ]
+    screen = Screen()
+    model = ModelServer(list(replies), window=WINDOW, count_tokens=lambda text: len(tokens(text)))
+    with simulated(MACHINE) as machine, model:
+        # As this computer, so that the model is offered every tool that it gets in production.
+        here = replace(machine, place=Place.HERE)
+        result = consultation(here, screen, health_config(model.url)).ask(job.playbook)
+        starts = len(machine.shell.scripts)
+    if result.text != job.answer or len(model.requests) != len(replies):
+        sys.exit(f"The scripted run went off its script:\n{screen.words}")
+
+    prompts = [tokens(chat_text(request)) for request in model.requests]
+    said = [tokens(json.dumps(reply)) for reply in replies]
+    caches = [[], *(prompt + reply for prompt, reply in zip(prompts, said, strict=True))]
+    cached = [len(os.path.commonprefix([c, p])) for c, p in zip(caches, prompts, strict=False)]
+    reuse = min(len(os.path.commonprefix(pair)) / len(pair[0]) for pair in pairwise(prompts))
+    verdict_at = screen.shown.index(screen.of(Diagnosis)[0])
+    early_steps = sum(isinstance(e, events.StateChanged) for e in screen.shown[:verdict_at])
+    ours = (sum(map(len, prompts)) - sum(cached), sum(map(len, said)), starts)
+
+    print(f"\n{job.playbook.question} ({len(job.answer.split())} words)")
+    names = ("uncached prompt tokens", "completion tokens", "PowerShell starts")
+    for name, value, baseline in zip(names, ours, job.gaia, strict=True):
+        print(f"  {name:<34}{value:>6,}   GAIA {baseline:>6,}   ratio {value / baseline:.2f}")
+    print(f"  {'model steps before the verdict':<34}{early_steps:>6}")
+    print(f"  {'earlier prompt reused':<34}{reuse:>6.0%}")
+    print(f"  {'largest prompt':<34}{len(prompts[-1]):>6,}   of a window of {WINDOW:,}")
+
+
+def best_time(*command: str) -> float:
+    def once() -> float:
+        started = time.perf_counter()
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        return time.perf_counter() - started
+
+    return min(once() for _ in range(20))
+
+
+def time_start_up() -> None:
+    program = str(Path(sys.executable).with_name("health-agent"))
+    bare, ours = best_time(sys.executable, "-c", "pass"), best_time(program, "--help")
+    print(f"\n--help takes {ours / bare:.1f} times `python -c pass` (best of 20 each)")
+
+
+def time_real_model() -> None:
+    print(f"\nSmolLM2-1.7B on llama-server, {os.cpu_count()} threads, a new server for each job")
+    for job in JOBS:
+        server = rigs.llama.serve("1.7B", context=WINDOW, threads=os.cpu_count() or 1, native=True)
+        with server as url, simulated(MACHINE) as machine:
+            started = time.perf_counter()
+            consultation(machine, Screen(), None).ask(job.playbook)
+            by_rules = time.perf_counter() - started
+            result = consultation(machine, Screen(), health_config(url)).ask(job.playbook)
+            whole = time.perf_counter() - started - by_rules
+        print(
+            f"  {job.playbook.name}: {whole:.0f} s, {whole / by_rules:.0f} times the rules alone; "
+            f"{result.usage.model_calls} model calls; answered by the {result.answered_by}"
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("--wall", action="store_true")
+    options = parser.parse_args()
+    rigs.pwsh.activate()
+    tokenizer = Tokenizer.from_file(str(rigs.llama.tokenizer()))
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["HEALTH_AGENT_HOME"] = home
+        for job in JOBS:
+            count_costs(job, tokenizer)
+        time_start_up()
+        if options.wall:
+            time_real_model()
+
+
+if __name__ == "__main__":
+    main()
