@@ -17,7 +17,7 @@ from health_agent.interfaces.verdict_view import print_result
 from health_agent.probes.identity import Identity
 from health_agent.probes.redaction.redactor import redact as redact_captures
 from health_agent.probes.registry import PROBES
-from health_agent.probes.snapshot import load_snapshot, save_snapshot
+from health_agent.probes.snapshot import SNAPSHOT_PROBES, load_snapshot, save_snapshot
 from health_agent.settings import Settings
 from health_agent.system.viewer import open_report
 from health_agent.text import one_line
@@ -68,7 +68,7 @@ def make_snapshot(
         if not (network or snapshot):
             tests = (name for name, probe in PROBES.items() if probe.sends_packets)
             investigation.leave_out(tests, "the snapshot was made without --network")
-        finished = measure(console, investigation, tuple(PROBES))
+        finished = measure(console, investigation, SNAPSHOT_PROBES)
     diagnosis = investigation.diagnose()
     captures = [result.capture for result in diagnosis.results]
     save_snapshot(output, redact_captures(captures) if redact else captures, _note_of(snapshot))

@@ -4,21 +4,20 @@ import os
 import subprocess
 import sys
 import warnings
+from contextlib import suppress
 from pathlib import Path
 
 
 def open_report(path: Path) -> bool:
     """Whether Notepad, or the browser for HTML, was started. Only Windows has them."""
-    if sys.platform != "win32":
-        return False
-    try:
-        if path.suffix.lower() == ".html":
-            os.startfile(path.absolute())
-        else:
-            _start_notepad(path.absolute())
-    except OSError:
-        return False
-    return True
+    if sys.platform == "win32":
+        with suppress(OSError):
+            if path.suffix.lower() == ".html":
+                os.startfile(path.absolute())
+            else:
+                _start_notepad(path.absolute())
+            return True
+    return False
 
 
 if sys.platform == "win32":

@@ -45,9 +45,7 @@ def snapshot(
     context: Context,
     output: Annotated[Path, Option("-o", "--output", metavar="FILE", help="The file to write.")],
     redact: options.Redact = False,
-    network: Annotated[
-        bool, Option("--network", help="Also test the connection, which sends packets.")
-    ] = False,
+    network: options.Network = False,
     source: options.Source = None,
     mcp_command: options.McpCommand = None,
     snapshot: options.From = None,

@@ -17,7 +17,7 @@ _ADDRESS = re.compile(
     re.IGNORECASE,
 )
 # After the word "version", or as a folder's name, four numbers are not an address.
-_BEFORE_A_VERSION = re.compile(r"(?:\b(?:ver\w*|v|build)\W{1,3}|\w[\\-])$", re.IGNORECASE)
+_BEFORE_A_VERSION = re.compile(r"(?:\b(?:ver\w*|v|build|driver)\W{1,3}|\w[\\-])$", re.IGNORECASE)
 _HOME_NETWORKS = (IPv4Network("192.168.0.0/16"), IPv4Network("172.16.0.0/12"))
 _PRIVATE_NETWORKS = (*_HOME_NETWORKS, IPv4Network("10.0.0.0/8"), IPv4Network("100.64.0.0/10"))
 _PUBLIC_RESOLVERS = {"1.1.1.1", "1.0.0.1", "8.8.8.8", "8.8.4.4", "9.9.9.9"}

@@ -15,11 +15,12 @@ _KIND_OF_FIELD = {
 }
 _PROFILES = r"(?:(?:[a-z]:|Volume\d+|/mnt/\w)[\\/]+Users[\\/]+|(?<![\w.])/(?:home|Users)/)"
 _FOLDER = r"""[^\\/:*?"<>|]"""
+_PERSON = r"""[^\s\\/:*?"<>|]{1,64}(?: \w[\w.'-]{0,30}){0,3}"""
+_HOLDS_A_PATH = {"path", "profile", "folder"}
 _KIND_OF_TEXT = [
     (kind, re.compile(pattern, re.IGNORECASE))
     for kind, pattern in (
-        ("user", rf"^{_PROFILES}({_FOLDER}{{1,64}})$"),
-        ("user", rf"{_PROFILES}({_FOLDER}{{1,64}}(?=[\\/\"])|[\w.~-]*\w)"),
+        ("user", rf"{_PROFILES}({_PERSON}(?=[\\/\"])|[\w.~-]*\w)"),
         ("host", r"(?<![\w:\\])\\\\(\w[\w.-]*)\\"),
         ("domain", rf"\\OneDrive - ({_FOLDER}{{1,64}})(?=\\|$)"),
         ("wifi", r"\bSSID ?[:=] ?(\"[^\"]+\"|.+?(?= \w+ ?:|[,;]|$))"),
@@ -48,7 +49,9 @@ class Names:
         self._stand_ins: dict[str, str] = {}
         in_text: set[str] = set()
         in_paths: set[str] = set()
-        for kind, name in dict.fromkeys(found for pair in fields for found in _names_in(*pair)):
+        names = dict.fromkeys(found for pair in fields for found in _names_in(*pair))
+        # Domains last: outside a company, the domain is just the computer's name again.
+        for kind, name in sorted(names, key=lambda found: found[0] == "domain"):
             if name.lower() in _SHARED_PROFILES:
                 continue
             stand_in = f"{kind}-{numbers.of(kind, name)}"
@@ -80,6 +83,8 @@ class Names:
 def _names_in(field: str, text: str) -> Iterator[tuple[str, str]]:
     if text and field in _KIND_OF_FIELD:
         yield _KIND_OF_FIELD[field], text
+    if field in _HOLDS_A_PATH:
+        text += "\\"  # A name with spaces may run to the end here, which it may not in a sentence.
     for kind, pattern in _KIND_OF_TEXT:
         yield from ((kind, name) for found in pattern.findall(text) if (name := found.strip(' "')))
 

@@ -1,0 +1,173 @@
+import codecs
+import json
+import re
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from html.parser import HTMLParser
+
+import pytest
+from markdown_it import MarkdownIt
+
+from health_agent import paths
+from health_agent.diagnosis.investigation import investigate
+from health_agent.diagnosis.playbooks import FULL
+from health_agent.findings import Finding, RepairOffer, Severity
+from health_agent.interfaces.reports.chart import Episode, History, chart
+from health_agent.interfaces.reports.document import document
+from health_agent.interfaces.reports.write import write_report
+from health_agent.probes.machine import Machine, Place
+from health_agent.probes.results import Capture
+from health_agent.probes.sources import SnapshotSource
+from health_agent.units import GB
+
+NOON = datetime(2026, 3, 1, 12, tzinfo=UTC)
+PAGES = [".txt", ".md", ".html"]
+HOSTILE = (
+    "<script>alert(1)</script> <img src=x> ![a](//example.invalid/a) https://example.invalid "
+    "*b* _c_ ~~d~~ | &amp; {{ 7 * 7 }} C:\\*\\_x"
+)
+
+
+def diagnose(silenced=(), host="ATTIC-PC"):
+    drives = [
+        {"name": "C:", "size_bytes": 200 * GB, "free_bytes": 2 * GB, "is_system": True},
+        {"name": "D:", "size_bytes": 500 * GB, "free_bytes": 1 * GB},
+    ]
+    captures = [
+        Capture(name="system", data={"os": "Windows 11", "host": host, "user": "jsmith"}),
+        Capture(name="drives", data={"drives": drives}),
+        Capture(name="memory", data={"total_bytes": 16 * GB, "available_bytes": 8 * GB}),
+        Capture(name="battery", status="failed", reason="Access is denied to jsmith"),
+    ]
+    return investigate(Machine(SnapshotSource(captures), Place.SNAPSHOT), FULL, silenced)
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.attributes, self.text = set(), [], ""
+        self.feed(re.sub(r"(?s)<style>.*</style>", "", html))
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.add(tag)
+        self.attributes += attrs
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def page(path):
+    text = path.read_text("utf-8-sig")
+    return Page(
+        MarkdownIt().enable(["table", "strikethrough"]).render(text)
+        if path.suffix == ".md"
+        else text
+    )
+
+
+def as_read(path):
+    text = path.read_text("utf-8-sig") if path.suffix == ".txt" else page(path).text
+    return " ".join(text.split())
+
+
+@pytest.mark.parametrize("suffix", PAGES)
+def test_the_verdict_comes_first_and_nothing_is_left_out(tmp_path, suffix):
+    diagnosis = diagnose(silenced=["space.data-drive"])
+    text = as_read(write_report(diagnosis, tmp_path / f"r{suffix}", note="It is simulated."))
+    first = diagnosis.findings[0]
+    in_order = [
+        "It is simulated.",
+        diagnosis.verdict,
+        first.evidence[0],
+        first.advice[:40],
+        first.confidence_reasons[0],
+        "8 GB free of 16 GB",
+        "Access is denied",
+        diagnosis.silenced[0].title,
+        "8 GB of 16 GB RAM available",
+    ]
+    assert re.search(".*".join(map(re.escape, in_order)), text)
+
+
+@pytest.mark.parametrize("suffix", [".md", ".html"])
+def test_machine_text_stays_text(tmp_path, suffix):
+    finding = Finding(
+        id=f"x.y:{HOSTILE}",
+        severity=Severity.WARNING,
+        title=HOSTILE,
+        evidence=(HOSTILE, "# heading", "1. item", "`tick"),
+        advice=f"Run `health-agent <b>`. {HOSTILE}",
+    )
+    diagnosis = replace(diagnose(host=HOSTILE), findings=(finding,), silenced=(finding,))
+    shown = page(write_report(diagnosis, tmp_path / f"r{suffix}"))
+    assert not shown.tags & {"script", "img", "a", "em", "s", "ol"}
+    assert shown.text.count(HOSTILE) >= 8
+    assert all(line in shown.text for line in (*finding.evidence, "health-agent <b>"))
+
+
+def history(minutes):
+    series = [(NOON + timedelta(minutes=minute), 50.0) for minute in minutes]
+    return History({"CPU": series}, [Episode(NOON, NOON + timedelta(minutes=5), "<b>node.exe")])
+
+
+def test_the_page_charts_the_history_and_needs_nothing_outside_itself(tmp_path):
+    path = write_report(diagnose(), tmp_path / "r.html", history=history(range(30)))
+    shown = page(path)
+    assert {"svg", "rect", "path"} <= shown.tags
+    assert "<b>node.exe" in shown.text
+    assert not [value for name, value in shown.attributes if name in {"src", "href"}]
+    assert not re.search(r"url\(|@import|https?:", path.read_text("utf-8"))
+
+
+def test_the_line_breaks_where_nothing_was_recorded():
+    assert chart(history(range(40))).lines["CPU"].count("M") == 1
+    assert chart(history([*range(10), *range(30, 40)])).lines["CPU"].count("M") == 2
+    assert chart(history([0])) is None
+
+
+def test_a_week_of_history_does_not_swell_the_page():
+    assert len(chart(history(range(7 * 24 * 60))).lines["CPU"]) < 5000
+
+
+def test_the_default_report_is_text_for_notepad():
+    path = write_report(diagnose(host="Zoë 李"))
+    assert path.parent == paths.reports_folder()
+    assert re.fullmatch(r"SystemHealth_\d{8}_\d{6}\.txt", path.name)
+    raw = path.read_bytes()
+    assert raw.startswith(codecs.BOM_UTF8)
+    assert raw.count(b"\n") == raw.count(b"\r\n")
+    assert "Zoë 李" in raw.decode()
+
+
+@pytest.mark.parametrize("suffix", [*PAGES, ".json"])
+def test_a_redacted_report_has_the_same_verdict_and_no_names(tmp_path, suffix):
+    diagnosis = diagnose(silenced=["space.system-drive"])
+    text = write_report(diagnosis, tmp_path / f"r{suffix}", redact=True).read_text("utf-8")
+    assert not re.search("jsmith|attic", text, re.IGNORECASE)
+    assert text.index("Drive D: is almost full") < (text + "Drive C: is").index("Drive C: is")
+
+
+def test_the_json_document_has_exactly_the_promised_keys(tmp_path):
+    content = json.loads(write_report(diagnose(), tmp_path / "r.JSON").read_text())
+    assert " ".join(content) == (
+        "schema_version host taken_at severity verdict answer answered_by findings probes usage"
+    )
+    assert " ".join(content["findings"][0]) == (
+        "id severity confidence title evidence advice confidence_reasons caused_by repairs"
+    )
+    assert (content["severity"], content["answer"]) == ("critical", content["verdict"])
+    failed = {"name": "battery", "status": "failed", "reason": "Access is denied to jsmith"}
+    assert failed in content["probes"]
+
+
+def test_a_model_changes_the_answer_and_not_the_verdict():
+    diagnosis = diagnose()
+    offered = replace(diagnosis.findings[0], repairs=(RepairOffer("temp", "Clear", {"days": 7}),))
+    result = document(replace(diagnosis, findings=(offered,)), "Hm.", "model", {"model_calls": 2})
+    assert (result.answer, result.answered_by, result.verdict) == (
+        "Hm.",
+        "model",
+        diagnosis.verdict,
+    )
+    assert result.usage.model_calls == 2
+    assert result.findings[0].repairs[0].arguments == {"days": 7}
