@@ -50,10 +50,10 @@ class Progress:
 
 
 def look_up(url: str, api_key: str | None = None) -> Any:
-    """The JSON at `url`, or None if nothing there answers quickly with any."""
+    """The JSON at `url`: empty if the server has none there, and None if no server answers."""
     endpoint = Endpoint(url, api_key)
     # Windows takes two seconds to refuse a connection to a closed local port.
-    timeout = httpx.Timeout(5, connect=0.5 if is_loopback(url) else 3)
+    timeout = httpx.Timeout(10, connect=0.5 if is_loopback(url) else 3)
     try:
         with httpx.Client(headers=endpoint.headers, **endpoint.client_options) as http:
             response = background.wait(background.in_thread(lambda: http.get(url, timeout=timeout)))
@@ -62,6 +62,8 @@ def look_up(url: str, api_key: str | None = None) -> Any:
         return response.json() if response.is_success else {}
     except httpx.HTTPError:
         return None
+    except (httpx.InvalidURL, ImportError) as error:  # A SOCKS proxy needs a package we lack.
+        raise ModelError(f"Cannot reach {url}. Check the address and proxy. ({error})") from error
     except ValueError:
         return {}
 

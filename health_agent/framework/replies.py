@@ -26,6 +26,7 @@ _TOKEN = re.compile(rf'{_OPEN_STRING}"?|[{{}}]', re.DOTALL)
 _UNESCAPED = re.compile(r'\b[A-Za-z]:\\(?![\\"]|n(?![a-z])|\Z)|(?<!\\)(?:\\\\)*+\\[^"\\/bfnrtu]')
 _BACKSLASH = re.compile(r'(\\[\\"]|\\n(?![a-z]))|\\')
 _PROSE_HELD_BACK = 3
+_MAX_BRACES_TO_REPAIR = 40  # json_repair can spend half a minute on thousands.
 
 
 @dataclass(frozen=True)
@@ -115,6 +116,8 @@ def _decode(source: str, rest: str) -> Reply | None:
     mended = _mend_backslashes(source)
     with suppress(ValueError, RecursionError):
         return _read(json.loads(mended, strict=False), repaired=mended != source)
+    if rest.count("{") > _MAX_BRACES_TO_REPAIR:
+        return None
     with suppress(Exception):  # json_repair promises nothing about what it raises
         # A slip can hide where the object ends, so the repair gets everything up to the last brace.
         fields = json_repair.loads(_mend_backslashes(rest[: rest.rfind("}") + 1]))

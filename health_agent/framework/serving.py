@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from health_agent.framework.config import DEFAULT_MODEL, AgentConfig
-from health_agent.framework.endpoint import ModelError, is_loopback
+from health_agent.framework.endpoint import Endpoint, ModelError, is_loopback
 from health_agent.framework.lemonade import Lemonade, detect, look_up
 
 
@@ -30,6 +30,8 @@ def prepare(config: AgentConfig, warn: Callable[[str], None]) -> ModelInfo:
             return _prepare_lemonade(config, warn)
         case "openai":
             return _inspect_other(config)
+    if look_up(f"{config.base_url}/models", config.api_key) is None:
+        raise ModelError(Endpoint(config.base_url).unreachable)
     return ModelInfo()
 
 

@@ -234,3 +234,12 @@ def test_a_cloud_model_brings_a_warning(api):
     result, _, notices = ask(api, entry(QWEN, "cloud"))
     assert result.status == "completed"
     assert "cloud" in notices[-1]
+
+
+def test_a_server_that_comes_up_later_is_still_checked_before_use(api):
+    api.get("/health").mock(side_effect=[httpx.ConnectError("refused"), health()])
+    models = httpx.Response(200, json={"data": [entry(QWEN)]})
+    api.get("/models").mock(side_effect=[httpx.ConnectError("refused"), models])
+    agent = Helper(AgentConfig(base_url=URL, model_id=QWEN), console=Recorder())
+    assert "No model server answers" in agent.process_query("Why?").reason
+    assert "not downloaded" in agent.process_query("Why?").reason

@@ -95,6 +95,7 @@ def test_other_ways_to_write_a_call(text):
         '{"tool": "read", "tool_args": "a.txt"}',
         '{"plan": [{"tool": "a"}, 3]}',
         '{"answer":' * 5000,
+        '{"answer":"' + "{a:" * 5000 + "}",
     ],
     ids=lambda text: text[:40],
 )

@@ -85,6 +85,6 @@ if __name__ == "__main__":
     if "mute" in sys.argv:
         start_child()
         time.sleep(120)
-    for line in sys.stdin:
+    for line in sys.stdin.buffer:
         if "id" in (request := json.loads(line)):
             threading.Thread(target=respond, args=(request,)).start()
