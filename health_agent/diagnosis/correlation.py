@@ -1,8 +1,20 @@
 """The rules that span several subjects."""
 
+from health_agent.diagnosis import (
+    battery_causes,
+    cpu_causes,
+    disk_causes,
+    memory_causes,
+    space_causes,
+)
 from health_agent.probes.probe import Rule
 
 RULES: tuple[Rule, ...] = (
     # Performance and space
+    *cpu_causes.RULES,
+    *memory_causes.RULES,
+    *disk_causes.RULES,
+    *space_causes.RULES,
+    *battery_causes.RULES,
     # Faults, security and network
 )

@@ -56,7 +56,7 @@ ERRORS = Playbook(
 BATTERY = Playbook(
     name="battery",
     question="How's my battery holding up?",
-    probes=("system", "battery", "power", "cpu", "processes"),
+    probes=("system", "battery", "power", "processes"),
     concerns=("battery", "power"),
     all_clear="No battery problem was found.",
 )

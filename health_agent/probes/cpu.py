@@ -100,7 +100,7 @@ def broken_counters(cpu: Cpu) -> Iterator[Finding]:
             severity=Severity.INFO,
             title="Windows' performance counters are off or damaged",
             evidence=("Throttling, interrupt load and disk activity could not be measured",),
-            advice="Run `lodctr /R` in an administrator terminal to rebuild them, then check again.",
+            advice="Run `lodctr /R` in an administrator terminal to rebuild them.",
             confidence_reasons=("The processor's counters gave no answer",),
         )
 

@@ -136,7 +136,7 @@ def pool_leaks(memory: Memory) -> Iterator[Finding]:
         yield Finding(
             id=f"memory.pool:{kind}",
             severity=Severity.WARNING,
-            title=f"A driver seems to be leaking kernel memory: the {kind} pool holds {size(amount)}",
+            title=f"A driver is likely leaking kernel memory: the {kind} pool is {size(amount)}",
             evidence=(
                 f"The {kind} pool is {percent(100 * amount / total)} of RAM; about 1 GB is usual",
                 "This memory belongs to no program, so closing programs does not free it",

@@ -62,8 +62,8 @@ class Processes(Reading):
         return cpu_percent * self.logical_processors / 100
 
     def cpu_without_us(self, program: Program) -> float:
-        """Its CPU share, less the core that WMI's host can spend on answering our questions."""
-        ours = 100 / self.logical_processors if stem(program.name) == "wmiprvse" else 0
+        """Its CPU share, less the half core that WMI's host spends on answering us."""
+        ours = 50 / self.logical_processors if stem(program.name) == "wmiprvse" else 0
         return max(program.cpu - ours, 0) if program.owner is Owner.USER else 0
 
     @cached_property
@@ -107,7 +107,8 @@ class Processes(Reading):
             return list(self._about(focus.process)) or [f"No process matches {focus.process}"]
         largest = sorted(self.programs, key=lambda program: program.memory, reverse=True)
         pairs = zip(self.programs[:_LISTED], largest[:_LISTED], strict=True)
-        return list(dict.fromkeys(map(self._line, chain.from_iterable(pairs))))
+        active = (p for p in chain.from_iterable(pairs) if p.cpu or p.memory)
+        return list(dict.fromkeys(map(self._line, active)))
 
     def _about(self, wanted: str) -> Iterator[str]:
         """The programs with this in their name, or the process with this id."""

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
+from operator import attrgetter
 
 from health_agent.findings import RepairOffer
 from health_agent.probes.known_programs import KNOWN, Known
@@ -17,7 +18,7 @@ _SCRIPT = re.compile(
     r"""([^\s"'\\/=]+\.(?:pyw?|[cm]?js|ts|jar|rb|pl|php|ps1|sh))(?=["'\s]|$)|\s-m\s+([\w.]+)"""
 )
 _SERVICE = re.compile(r"\s-s\s+(\w+)")
-_MOST = 0.7
+_MOST, _A_GOOD_PART = 0.7, 0.3
 
 
 class Process(Record):
@@ -52,6 +53,10 @@ class Usage:
 
 
 Measure = Callable[[Usage], float]
+by_cpu: Measure = attrgetter("cpu")
+by_io: Measure = attrgetter("io")
+by_memory: Measure = attrgetter("process.working_set_bytes")
+by_private: Measure = attrgetter("process.private_bytes")
 
 
 def stem(name: str) -> str:
@@ -91,22 +96,24 @@ class Program:
     def known(self) -> Known | None:
         return KNOWN.get(stem(self.name))
 
-    def main_copy(self, measure: Measure) -> Process | None:
-        """The one process that accounts for most of the program's use, if one does."""
+    def _holding(self, share: float, measure: Measure) -> Process | None:
+        """The one process that accounts for this share of the program's use, if one does."""
         largest = max(self.copies, key=measure)
-        return (
-            largest.process if measure(largest) >= _MOST * sum(map(measure, self.copies)) else None
-        )
+        enough = measure(largest) >= share * sum(map(measure, self.copies))
+        return largest.process if enough else None
 
     def label(self, measure: Measure) -> str:
         """For a title: `python.exe (train.py)`, `MsMpEng.exe (Microsoft Defender antivirus)`."""
-        main = self.main_copy(measure)
-        notes = [self.known.label] if self.known and self.known.label else []
-        if main is None:
+        notes = [self.known.label] if self.known else []
+        if main := self._holding(_MOST, measure):
+            notes.append(_task(main))
+        else:
             notes.append(count(len(self.copies), "process", "processes"))
-        elif task := _task(main):
-            notes.append(task)
-        return f"{self.name} ({', '.join(notes)})" if notes else self.name
+            leader = self._holding(_A_GOOD_PART, measure)
+            if leader and _task(leader):
+                notes.append(f"led by {_task(leader)}")
+        note = ", ".join(filter(None, notes))
+        return f"{self.name} ({note})" if note else self.name
 
     def advice(self, ordinary: str) -> str:
         """What to do about a part of the system, or else the advice for an ordinary program."""
@@ -123,12 +130,12 @@ class Program:
         """An offer to end it, if it is an ordinary program with one process to aim at."""
         pids = {copy.process.pid for copy in self.copies}
         roots = [copy.process for copy in self.copies if copy.process.parent_pid not in pids]
-        main = self.main_copy(measure)
-        target = main or (roots[0] if len(roots) == 1 else None)
+        tree = len(roots) == 1 and not self._holding(_MOST, measure)
+        target = roots[0] if tree else self._holding(_A_GOOD_PART, measure)
         if self.known or target is None or target.started_at is None:
             return ()
         started = target.started_at.timestamp()
-        arguments = {"pid": target.pid, "create_time": started, "tree": main is None}
+        arguments = {"pid": target.pid, "create_time": started, "tree": tree}
         return (RepairOffer("terminate", f"End {self.name} (PID {target.pid})", arguments),)
 
 

@@ -9,9 +9,7 @@ from health_agent.probes.sizes import WALK, Entry, Sizes, parent_key
 from health_agent.probes.space_kinds import KINDS, Kind, general_kind, is_container, known_kind
 from health_agent.system.native.walk import read_space
 from health_agent.system.scripts import load_script
-from health_agent.units import size
-
-_MOST = 0.6
+from health_agent.units import GB, size
 
 
 @dataclass(frozen=True)
@@ -22,14 +20,17 @@ class Item:
     entry: Entry
     size_bytes: int
     core: Entry
-    """The deepest file or folder that still holds most of it."""
+    """The deepest file or folder that stands out within it, or else the entry itself."""
+    core_bytes: int
+    is_spread_out: bool = False
+    """The core is many subfolders of similar size, as an ordinary collection is."""
 
 
 class Space(Sizes):
     @cached_property
     def items(self) -> tuple[Item, ...]:
         """The largest first."""
-        items = [Item(kind, e, e.size_bytes, self._core(e)) for e, kind in self._known]
+        items = [self._item(kind, entry) for entry, kind in self._known]
         items += self._other_items("")
         return tuple(sorted(items, key=lambda item: item.size_bytes, reverse=True))
 
@@ -63,16 +64,22 @@ class Space(Sizes):
         for entry in self.inside(key):
             if is_container(entry.key):
                 yield from self._other_items(entry.key)
-            elif (rest := self._rest(entry)) > 0:
-                yield Item(general_kind(entry.key), entry, rest, self._core(entry))
+                loose = entry.size_bytes - sum(e.size_bytes for e in self.inside(entry.key))
+                if loose >= GB:
+                    yield Item(general_kind(entry.key), entry, loose, entry, loose)
+            elif self._rest(entry) > 0:
+                yield self._item(general_kind(entry.key), entry)
 
-    def _core(self, entry: Entry) -> Entry:
-        enough = _MOST * (self._rest(entry) or entry.size_bytes)
-        while child := max(self.inside(entry.key), key=self._rest, default=None):
-            if self._rest(child) < enough:
+    def _item(self, kind: Kind, entry: Entry) -> Item:
+        whole = self._rest(entry) or entry.size_bytes
+        core, core_bytes = entry, whole
+        while inside := sorted(self.inside(core.key), key=self._rest, reverse=True):
+            first, second, *_ = [*map(self._rest, inside[:2]), 0]
+            if first < max(2 * second, whole / 4):
                 break
-            entry = child
-        return entry
+            core, core_bytes = inside[0], first
+        subfolders = [e for e in inside if not self.is_file(e) and self._rest(e) >= core_bytes / 20]
+        return Item(kind, entry, whole, core, core_bytes, is_spread_out=len(subfolders) >= 4)
 
     def item_amount(self, item: Item) -> str:
         return f"{'at least ' if self.is_lower_bound(item.entry) else ''}{size(item.size_bytes)}"

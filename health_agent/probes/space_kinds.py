@@ -28,10 +28,10 @@ _CLEANUP = "Settings > System > Storage > Temporary files"
 
 # fmt: off
 KINDS = (
-    Kind("temp", "temporary files (Temp)", r"/appdata/local/temp|^(?:/var)?/tmp", _SAFE,
+    Kind("temp", "temporary files", r"/appdata/local/temp|^(?:/var)?/tmp", _SAFE,
          "Close your programs and clear what is more than a few days old. If one subfolder fills "
          "up again, the program that writes it needs updating or its logging turned off."),
-    Kind("system-temp", "Windows' temporary files (Temp)", r":/windows/(?:system)?temp", _SAFE,
+    Kind("system-temp", "Windows' temporary files", r":/windows/(?:system)?temp", _SAFE,
          f"Use {_CLEANUP}; it needs administrator rights."),
     Kind("downloads", "Downloads", rf"(?:{_HOME}|:)/downloads", _YOURS,
          "Sort it by size. Installers and disk images can usually be downloaded again."),
@@ -92,8 +92,8 @@ KINDS = (
          Safety.UNKNOWN, "Clear them in their program's settings, which rebuilds what it needs."),
 )
 PERSONAL = Kind("personal", "personal files",
-                rf"{_HOME}/(?:documents|pictures|videos|music|desktop|onedrive[^/]*|dropbox)", _YOURS,
-                "Move what you rarely open to another drive, or make cloud files online-only.")
+                rf"{_HOME}/(?:documents|pictures|videos|music|desktop|onedrive[^/]*|dropbox)",
+                _YOURS, "Move what you rarely open elsewhere, or make cloud files online-only.")
 PROGRAM = Kind("program", "an installed program", r":/program files[^/]*/[^/]+", _MANAGED,
                "If you no longer use it, uninstall it in Settings > Apps.")
 SYSTEM = Kind("system", "system files", r":/windows/.+|^/(?:usr|lib|boot)(?:/.+)?", _MANAGED,
@@ -105,7 +105,8 @@ OTHER = Kind("other", "", "", Safety.UNKNOWN,
 
 # Folders that only hold other things, so that naming one would tell the user nothing.
 _CONTAINER = re.compile(
-    rf"(?:^[a-z]:(?:/(?:users|programdata(?:/microsoft)?|program files[^/]*|windows(?:/system32)?))?"
+    rf"(?:^[a-z]:(?:/(?:users|programdata(?:/microsoft)?|program files[^/]*"
+    r"|windows(?:/system32)?))?"
     rf"|^/(?:home|var|var/lib|opt|mnt|media|usr)|{_HOME}(?:/\.cache|/\.local(?:/share)?)?"
     r"|/appdata(?:/(?:local|locallow|roaming)(?:/(?:packages|microsoft|programs))?)?)$",
     re.IGNORECASE,

@@ -9,10 +9,12 @@ from typing import Any
 
 import psutil
 
+from health_agent.system.counters import read_counters
 from health_agent.system.native import sysfs
 from health_agent.units import KB
 
 _SAMPLE_SECONDS = 0.4
+_PAGING_SECONDS = 0.1
 
 
 def read_cpu() -> dict[str, Any]:
@@ -51,23 +53,38 @@ def _fastest_core_mhz() -> float:
 
 def read_memory() -> dict[str, Any]:
     memory = psutil.virtual_memory()
-    reading: dict[str, Any] = {"total_bytes": memory.total, "available_bytes": memory.available}
-    if sys.platform != "linux":
-        return reading
-    kernel = re.search(r"SUnreclaim:\s*(\d+)", sysfs.text(Path("/proc/meminfo")))
-    before = _pages_swapped_in()
-    time.sleep(_SAMPLE_SECONDS / 4)
-    swap = re.search(r"SwapTotal:\s*(\d+)", sysfs.text(Path("/proc/meminfo")))
-    return reading | {
-        "page_file_bytes": int(swap[1]) * KB if swap else None,
-        "nonpaged_pool_bytes": int(kernel[1]) * KB if kernel else None,
-        "pages_in_per_second": (_pages_swapped_in() - before) / (_SAMPLE_SECONDS / 4),
+    reading = {"total_bytes": memory.total, "available_bytes": memory.available}
+    return reading | (_linux_memory() if sys.platform == "linux" else _commit(memory.total))
+
+
+def _linux_memory() -> dict[str, Any]:
+    before = _statistic("vmstat", "pswpin")
+    time.sleep(_PAGING_SECONDS)
+    return {
+        "page_file_bytes": _statistic("meminfo", "SwapTotal") * KB,
+        "nonpaged_pool_bytes": _statistic("meminfo", "SUnreclaim") * KB,
+        "pages_in_per_second": (_statistic("vmstat", "pswpin") - before) / _PAGING_SECONDS,
     }
 
 
-def _pages_swapped_in() -> int:
-    pages = re.search(r"pswpin (\d+)", sysfs.text(Path("/proc/vmstat")))
-    return int(pages[1]) if pages else 0
+def _statistic(file: str, name: str) -> int:
+    found = re.search(rf"^{name}:?\s+(\d+)", sysfs.text(Path("/proc", file)), re.MULTILINE)
+    return int(found[1]) if found else 0
+
+
+def _commit(ram_bytes: int) -> dict[str, Any]:
+    used_percent = read_counters().commit_percent
+    if used_percent is None:
+        return {}
+    try:
+        page_file = psutil.swap_memory().total
+    except (OSError, RuntimeError):  # It needs the performance counters.
+        return {}
+    return {
+        "page_file_bytes": page_file,
+        "commit_limit_bytes": ram_bytes + page_file,
+        "commit_free_bytes": round((ram_bytes + page_file) * (1 - used_percent / 100)),
+    }
 
 
 def read_disk_activity() -> dict[str, Any]:
@@ -78,22 +95,23 @@ def read_disk_activity() -> dict[str, Any]:
     after, seconds = _disk_totals(), time.monotonic() - start
     samples = [
         {
-            "disk": disk,
-            "idle_percent": 100 - (busy_ms - before[disk][0]) / 10 / seconds,
+            "disk": disk.removeprefix("PhysicalDrive"),
+            "idle_percent": 100 - 100 * (busy_seconds - before[disk][0]) / seconds,
             "bytes_per_second": (moved - before[disk][1]) / seconds,
         }
-        for disk, (busy_ms, moved) in after.items()
+        for disk, (busy_seconds, moved) in after.items()
         if disk in before
     ]
     return {"samples": samples}
 
 
-def _disk_totals() -> dict[str, tuple[int, int]]:
-    """Busy milliseconds and bytes moved, for whole disks: no partitions or loop devices."""
-    disks = {device.parent.name for device in sysfs.SYS.glob("block/*/device")}
-    counters = psutil.disk_io_counters(perdisk=True) if disks else {}
+def _disk_totals() -> dict[str, tuple[float, int]]:
+    """Busy seconds and bytes moved, for whole disks: Linux also lists their partitions."""
+    disks = read_counters().disks
+    traffic = psutil.disk_io_counters(perdisk=True) if disks else {}
     return {
-        disk: (getattr(io, "busy_time", 0), io.read_bytes + io.write_bytes)
-        for disk, io in counters.items()
+        disk: (disks[disk].busy_seconds, io.read_bytes + io.write_bytes)
+        for disk, io in traffic.items()
         if disk in disks
+        and (sys.platform == "win32" or (sysfs.SYS / "block" / disk / "device").exists())
     }

@@ -7,7 +7,7 @@ import stat
 import sys
 import time
 from collections import Counter, deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -46,22 +46,24 @@ def read_folder(folder: str = "") -> dict[str, Any]:
 
 @dataclass
 class _Walk:
+    """Paths are plain strings here: `Path` objects would take most of the time."""
+
     deadline: float
     least: int
-    folders: Counter[Path] = field(default_factory=Counter)
-    files: dict[Path, int] = field(default_factory=dict)
-    partial: set[Path] = field(default_factory=set)
+    folders: Counter[str] = field(default_factory=Counter)
+    files: dict[str, int] = field(default_factory=dict)
+    partial: set[str] = field(default_factory=set)
     hard_links: set[tuple[int, int]] = field(default_factory=set)
 
     @property
     def timed_out(self) -> bool:
         return time.monotonic() > self.deadline
 
-    def visit(self, folder: Path) -> list[Path]:
+    def visit(self, folder: str) -> list[str]:
         """Count the folder's own files, and return its subfolders on the same drive."""
         inside, total = [], 0
         try:
-            device = folder.stat().st_dev
+            device = Path(folder).stat().st_dev
             with os.scandir(folder) as entries:
                 for entry in entries:
                     if self.timed_out:
@@ -72,11 +74,11 @@ class _Walk:
                     if not stat.S_ISDIR(facts.st_mode):
                         total += self._count_file(entry.path, facts)
                     elif facts.st_dev in (0, device) and entry.name != "WinSxS":
-                        inside.append(Path(entry.path))
+                        inside.append(entry.path)
         except OSError:
-            self.partial.update((folder, *folder.parents))
+            self.partial.update(_upwards(folder))
         if total:
-            self.folders.update(dict.fromkeys((folder, *folder.parents), total))
+            self.folders.update(dict.fromkeys(_upwards(folder), total))
         return inside
 
     def _count_file(self, path: str, facts: os.stat_result) -> int:
@@ -87,15 +89,23 @@ class _Walk:
         # A sparse file takes less room than its length.
         taken = min(facts.st_size, getattr(facts, "st_blocks", facts.st_size) * 512)
         if taken >= self.least:
-            self.files[Path(path)] = taken
+            self.files[path] = taken
         return taken
 
-    def largest(self, sizes: Mapping[Path, int], limit: int) -> list[dict[str, Any]]:
+    def largest(self, sizes: Mapping[str, int], limit: int) -> list[dict[str, Any]]:
         return [
-            {"path": str(path), "size_bytes": sizes[path], "partial": path in self.partial}
+            {"path": path or os.sep, "size_bytes": sizes[path], "partial": path in self.partial}
             for path in heapq.nlargest(limit, sizes, key=sizes.__getitem__)
             if sizes[path] >= self.least
         ]
+
+
+def _upwards(folder: str) -> Iterator[str]:
+    """The folder and all above it, without a separator at the end."""
+    path, separator = folder.rstrip(os.sep), os.sep
+    while separator:
+        yield path
+        path, separator, _ = path.rpartition(os.sep)
 
 
 def _facts(entry: os.DirEntry[str]) -> os.stat_result | None:
@@ -114,13 +124,13 @@ def _facts(entry: os.DirEntry[str]) -> os.stat_result | None:
 
 def measure(starts: Iterable[Path], seconds: float, least: int) -> dict[str, Any]:
     walk = _Walk(time.monotonic() + seconds, least)
-    soon, later, seen = deque(starts), deque[Path](), set()
+    soon, later, seen = deque(map(str, starts)), deque[str](), set()
     while (soon or later) and not walk.timed_out:
         folder = (soon or later).popleft()
         if folder not in seen:
             seen.add(folder)
             inside = walk.visit(folder)
-            crowded = len(inside) > _CROWDED or folder.name in ("node_modules", ".git")
+            crowded = len(inside) > _CROWDED or folder.endswith(("node_modules", ".git"))
             (later if crowded else soon).extend(inside)
     timed_out = walk.timed_out
     return {

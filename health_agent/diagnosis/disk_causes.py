@@ -1,0 +1,71 @@
+"""Who is keeping a disk busy."""
+
+from collections.abc import Iterator
+
+from health_agent.findings import Confidence, Finding, Severity
+from health_agent.probes.cpu import Cpu
+from health_agent.probes.disk_activity import DiskActivity
+from health_agent.probes.memory import Memory
+from health_agent.probes.processes import Processes
+from health_agent.probes.programs import Program, by_io, stem
+from health_agent.units import MB, size
+
+# Scattered reads saturate a hard disk at a few megabytes a second.
+_NOTICEABLE, _SUBSTANTIAL, _HEAVY = 1 * MB, 20 * MB, 50 * MB
+_PAGERS = ("system", "memory compression")
+
+
+def disk_hogs(
+    activity: DiskActivity, processes: Processes, memory: Memory | None
+) -> Iterator[Finding]:
+    if not activity.saturated:
+        return
+    load = activity.saturated[0]
+    traffic = max(sum(program.io for program in processes.programs), load.bytes_per_second)
+    for program in processes.top(lambda program: program.io):
+        paging = stem(program.name) in _PAGERS or program.io < _SUBSTANTIAL
+        if memory and memory.is_short and paging:
+            continue
+        if program.io >= max(_NOTICEABLE, 0.25 * traffic):
+            yield _hog(
+                program,
+                f"is saturating the disk with {size(program.io)}/s of reads and writes",
+                load.line,
+                share=program.io / traffic,
+            )
+
+
+def disk_hogs_without_counters(
+    cpu: Cpu, activity: DiskActivity | None, processes: Processes
+) -> Iterator[Finding]:
+    """With the performance counters broken, heavy I/O is all that there is to go on."""
+    if activity is None and not cpu.samples:
+        for program in processes.top(lambda program: program.io, 1):
+            if program.io >= _HEAVY:
+                doing = f"may be saturating the disk: it reads and writes {size(program.io)}/s"
+                yield _hog(program, doing, "How busy the disk is could not be measured", share=0)
+
+
+def _hog(program: Program, doing: str, disk_line: str, share: float) -> Finding:
+    confidence = Confidence.HIGH if share >= 0.6 else Confidence.MEDIUM
+    return Finding(
+        id=f"disk.hog:{program.name}",
+        severity=Severity.WARNING,
+        title=f"{program.label(by_io)} {doing}",
+        evidence=(disk_line, program.identify(by_io)),
+        advice=program.advice(
+            "If it is a copy, backup, sync or download, pause it or let it finish, and schedule it "
+            "for when you are away. Otherwise close the program, since ending it can lose data."
+        ),
+        confidence=confidence if share else Confidence.LOW,
+        confidence_reasons=(
+            *([f"It accounts for {share:.0%} of the traffic"] if share else []),
+            "A program's I/O figure does not say which disk it goes to",
+        ),
+        explains=("disk.busy",),
+        weight=0.4 + 0.4 * share,
+        repairs=program.offers(by_io),
+    )
+
+
+RULES = (disk_hogs, disk_hogs_without_counters)
