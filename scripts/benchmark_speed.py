@@ -16,11 +16,11 @@ import sys
 import tempfile
 import time
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import Any
 
-from tokenizers import Tokenizer
+from tokenizers import CompiledTokenizer, Tokenizer
 
 import rigs.llama
 import rigs.pwsh
@@ -46,8 +46,8 @@ EXPLANATION = (
     "Manager, then run this check again to confirm the result."
 )
 THE_REST = (
-    " The rest of the report is good news. Your antivirus is on, and so is the firewall. Windows is "
-    "up to date, so there is nothing to install today. The event log shows no blue screens. Your "
+    " The rest of the report is good news. Your antivirus is on, and so is the firewall. Windows "
+    "is up to date, so there is nothing to install today. The event log shows no blue screens. Your "
     "battery is in good health [battery], and the disk itself is healthy [disks]. The network "
     "connection is working normally [network]. Nothing else needs your attention, so you can close "
     "this report when done."
@@ -73,7 +73,11 @@ def chat_text(request: dict[str, Any]) -> str:
     return "".join(turns) + "<|im_start|>assistant\n"
 
 
-def count_costs(job: Job, tokenizer: Tokenizer) -> None:
+def shared_start(first: list[int], second: list[int]) -> int:
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False))))
+
+
+def count_costs(job: Job, tokenizer: CompiledTokenizer) -> None:
     def tokens(text: str) -> list[int]:
         return list(tokenizer.encode(text).ids)
 
@@ -96,8 +100,8 @@ def count_costs(job: Job, tokenizer: Tokenizer) -> None:
     prompts = [tokens(chat_text(request)) for request in model.requests]
     said = [tokens(json.dumps(reply)) for reply in replies]
     caches = [[], *(prompt + reply for prompt, reply in zip(prompts, said, strict=True))]
-    cached = [len(os.path.commonprefix([c, p])) for c, p in zip(caches, prompts, strict=False)]
-    reuse = min(len(os.path.commonprefix(pair)) / len(pair[0]) for pair in pairwise(prompts))
+    cached = [shared_start(c, p) for c, p in zip(caches, prompts, strict=False)]
+    reuse = min(shared_start(a, b) / len(a) for a, b in pairwise(prompts))
     verdict_at = screen.shown.index(screen.of(Diagnosis)[0])
     early_steps = sum(isinstance(e, events.StateChanged) for e in screen.shown[:verdict_at])
     ours = (sum(map(len, prompts)) - sum(cached), sum(map(len, said)), starts)
@@ -149,7 +153,7 @@ def main() -> None:
     parser.add_argument("--wall", action="store_true")
     options = parser.parse_args()
     rigs.pwsh.activate()
-    tokenizer = Tokenizer.from_file(str(rigs.llama.tokenizer()))
+    tokenizer = Tokenizer.from_file(str(rigs.llama.tokenizer())).compile()
     with tempfile.TemporaryDirectory() as home:
         os.environ["HEALTH_AGENT_HOME"] = home
         for job in JOBS:

@@ -51,7 +51,7 @@ def _plain(sentence: str) -> str:
 def _baseless(text: str, facts: Sequence[Fact]) -> str | None:
     if _NOT_PROSE.search(text):
         return "it is not a plain sentence"
-    if subjects_in(text) or _ON_TOPIC.search(text):
+    if subjects_in(text) or _ON_TOPIC.search(text) or re.search(r"\d", text):
         return None
     said = " ".join(line for fact in facts for line in fact.lines).casefold()
     spoken = _WORD.findall(text.casefold())

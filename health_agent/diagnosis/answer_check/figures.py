@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from health_agent.diagnosis.answer_check.names import names_in, occurs
+from health_agent.diagnosis.answer_check.names import is_program, names_in, occurs
 from health_agent.diagnosis.answer_check.subjects import subjects_in, subjects_of
 from health_agent.diagnosis.facts import Fact
 from health_agent.units import GB, KB, MB, TB
@@ -54,7 +54,7 @@ class _Figure:
     slack: float
     """How far a true value may lie from this one and still round to it."""
     sense: str
-    """`free` or `used`, where the words after it say so."""
+    """`free`, `used` or `total`, where the words around it say so."""
 
 
 def unsupported_figure(text: str, facts: Sequence[Fact], question: str) -> str | None:
@@ -71,24 +71,27 @@ def unsupported_figure(text: str, facts: Sequence[Fact], question: str) -> str |
 
 def _measured(claim: _Figure, context: str, facts: Sequence[Fact]) -> bool:
     subjects = subjects_in(context)
-    programs = [name for name in names_in(context) if _is_program(name, facts)]
-    for fact in facts:
-        for line in fact.lines:
-            about = subjects_in(line) | subjects_of(fact)
-            if subjects and about and not subjects & about:
-                continue
-            for part in _PARTS.split(line):
-                others = [name for name in names_in(part) if name.casefold().endswith(".exe")]
-                if programs and others and not any(occurs(name, part) for name in programs):
-                    continue
-                if any(_rounds_to(claim, fact_figure) for fact_figure in _figures(part)):
-                    return True
-    return False
+    programs = [name for name in names_in(context) if is_program(name, facts)]
+    return any(
+        _rounds_to(claim, figure)
+        for fact in facts
+        for line in fact.lines
+        for part in _PARTS.split(line)
+        if _is_about(subjects, part, line, fact) and _is_said_of(programs, part, line, fact)
+        for figure in _figures(part)
+    )
 
 
-def _is_program(name: str, facts: Sequence[Fact]) -> bool:
-    pattern = re.compile(rf"{re.escape(name.casefold().removesuffix('.exe'))}\w*\.exe")
-    return any(pattern.search(line.casefold()) for fact in facts for line in fact.lines)
+def _is_about(subjects: set[str], part: str, line: str, fact: Fact) -> bool:
+    about = subjects_in(part) or subjects_in(line) | subjects_of(fact)
+    return not subjects or not about or bool(subjects & about)
+
+
+def _is_said_of(programs: Sequence[str], part: str, line: str, fact: Fact) -> bool:
+    """A figure belongs to the program beside it, or else to the one its line or finding names."""
+    names_one = any(name.casefold().endswith(".exe") for name in names_in(part))
+    owner = part if names_one else f"{line} {fact.finding.title if fact.finding else ''}"
+    return not programs or any(occurs(name, owner) for name in programs)
 
 
 def _rounds_to(claim: _Figure, measured: _Figure) -> bool:
@@ -112,6 +115,11 @@ def _figures(text: str) -> Iterator[_Figure]:
         slack = 0.5 * 10 ** -len(digits.partition(".")[2]) + 1e-9
         if _APPROXIMATELY.search(text[: match.start()]):
             slack = max(slack, 0.1 * number)
-        rest = text[match.end() :].casefold()
-        sense = "free" if _CLAIMS_FREE.match(rest) else "used" if _CLAIMS_USED.match(rest) else ""
+        sense = _sense(text[: match.start()].casefold(), text[match.end() :].casefold())
         yield _Figure(match[0], kind, number * scale, slack * scale, sense)
+
+
+def _sense(before: str, after: str) -> str:
+    if re.search(r"\d.{0,20} of (?:the |your |its )?$", before):
+        return "total"
+    return "free" if _CLAIMS_FREE.match(after) else "used" if _CLAIMS_USED.match(after) else ""

@@ -36,6 +36,11 @@ def occurs(name: str, text: str) -> bool:
     return name in text
 
 
+def is_program(name: str, facts: Sequence[Fact]) -> bool:
+    pattern = re.compile(rf"{re.escape(name.casefold().removesuffix('.exe'))}\w*\.exe")
+    return any(pattern.search(line.casefold()) for fact in facts for line in fact.lines)
+
+
 def unknown_name(text: str, facts: Sequence[Fact], question: str) -> str | None:
     said = "\n".join([question, *(line for fact in facts for line in fact.lines)])
     unknown = next((name for name in names_in(text) if not occurs(name, said)), None)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from health_agent.diagnosis.answer_check.names import names_in, occurs
+from health_agent.diagnosis.answer_check.names import is_program, names_in, occurs
 from health_agent.diagnosis.answer_check.subjects import subjects_in, subjects_of
 from health_agent.diagnosis.answer_check.vocabulary import NEGATION, words
 from health_agent.diagnosis.facts import Fact
@@ -77,9 +77,11 @@ def _invented_problem(clause: str, facts: Sequence[Fact]) -> str | None:
     subjects, names = subjects_in(clause), _named(clause)
     if _repeats_a_fact(clause, facts):
         return None
-    about_problems = " ".join(line for fact in problems for line in fact.lines)
-    if innocent := [name for name in names if not occurs(name, about_problems)]:
-        return f"no finding blames {innocent[0]}"
+    for name in names:
+        # Evidence lists bystanders too, so a program is to blame only if a title says so.
+        shown = slice(1 if is_program(name, facts) else None)
+        if not any(occurs(name, line) for fact in problems for line in fact.lines[shown]):
+            return f"no finding blames {name}"
     troubled = {subject for fact in problems for subject in subjects_of(fact)}
     if subjects and not subjects & troubled:
         return f"no finding says that there is a problem with {min(subjects)}"
