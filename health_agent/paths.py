@@ -29,6 +29,19 @@ def monitor_database() -> Path:
     return home() / "monitor.db"
 
 
+def monitor_lock() -> Path:
+    return home() / "monitor.lock"
+
+
+def monitor_stop_request() -> Path:
+    """A running monitor stops when this file appears."""
+    return home() / "monitor.stop"
+
+
+def monitor_task_definition() -> Path:
+    return home() / "monitor-task.xml"
+
+
 def audit_database() -> Path:
     return home() / "audit.db"
 

@@ -1,5 +1,6 @@
 """Open a SQLite file safely. Its tables belong to the module that passes the migrations."""
 
+import re
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
@@ -60,9 +61,18 @@ def connect(path: Path, migrations: Sequence[str]) -> Iterator[sqlite3.Connectio
             ) from error
 
 
+def verify(db: sqlite3.Connection) -> None:
+    """Inside `connect`: read the whole file, so that damage shows now rather than in a query."""
+    if (verdict := db.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+        error = sqlite3.DatabaseError(verdict)
+        error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+        raise error
+
+
 def set_aside_files(path: Path) -> list[Path]:
     """The damaged predecessors of this database, with their sidecars."""
-    return sorted(path.parent.glob(f"{path.name}.corrupt-*"))
+    ours = re.compile(rf"{re.escape(path.name)}\.corrupt-\d+({'|'.join(SIDECARS)})?")
+    return sorted(file for file in path.parent.glob("*.corrupt-*") if ours.fullmatch(file.name))
 
 
 @contextmanager

@@ -15,7 +15,7 @@ import psutil
 class DiskTotals(NamedTuple):
     busy_seconds: float
     operations: int
-    """Finished, plus those waiting."""
+    waiting: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -114,11 +114,11 @@ if sys.platform == "win32":
         if not answered or not disk.idle_time:
             return None
         busy_seconds = (disk.query_time - disk.idle_time) / 10_000_000
-        return DiskTotals(busy_seconds, disk.reads + disk.writes + disk.waiting)
+        return DiskTotals(busy_seconds, disk.reads + disk.writes, disk.waiting)
 
 else:
 
-    def _commit_percent() -> None:
+    def _commit_percent() -> float | None:
         return None
 
     def _disks() -> dict[str, DiskTotals]:
@@ -128,7 +128,7 @@ else:
         except OSError:
             return {}
         return {
-            row[2]: DiskTotals(int(row[12]) / 1000, int(row[3]) + int(row[7]) + int(row[11]))
+            row[2]: DiskTotals(int(row[12]) / 1000, int(row[3]) + int(row[7]), int(row[11]))
             for row in rows
             if len(row) > 12 and not row[2].startswith(("loop", "ram", "zram"))
         }

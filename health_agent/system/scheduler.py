@@ -65,12 +65,25 @@ def start() -> None:
     _require("start", "/run")
 
 
-def remove() -> None:
-    _require("remove", "/delete", "/f")
+def remove() -> bool:
+    """Whether there was a task to remove."""
+    if not AVAILABLE:
+        return False
+    try:
+        _require("remove", "/delete", "/f")
+    except HealthAgentError:
+        if is_registered():
+            raise
+        return False
+    return True
 
 
 def is_registered() -> bool:
-    return AVAILABLE and _schtasks("/query").returncode == 0
+    """Goes by whether anything was listed, since the words are translated."""
+    if not AVAILABLE:
+        return False
+    listing = _schtasks("/query")
+    return listing.returncode == 0 and bool(listing.stdout.strip())
 
 
 def registered_program(definition: Path) -> Path | None:
