@@ -11,14 +11,17 @@ from health_agent.diagnosis.playbooks import FULL
 from health_agent.errors import HealthAgentError, UsageError
 from health_agent.interfaces.connect import open_machine
 from health_agent.interfaces.flags import INTERRUPTED
+from health_agent.interfaces.reports.chart import History, recent_history
 from health_agent.interfaces.reports.write import check_file_path, check_report_path, write_report
 from health_agent.interfaces.terminal import note, open_console
 from health_agent.interfaces.verdict_view import print_result
 from health_agent.probes.identity import Identity
+from health_agent.probes.machine import Place
 from health_agent.probes.redaction.redactor import redact as redact_captures
 from health_agent.probes.registry import PROBES
 from health_agent.probes.snapshot import SNAPSHOT_PROBES, load_snapshot, save_snapshot
 from health_agent.settings import Settings
+from health_agent.store import StoreError
 from health_agent.system.viewer import open_report
 from health_agent.text import one_line
 
@@ -43,7 +46,9 @@ def make_report(
         investigation = Investigation(machine, FULL, settings.silenced_findings)
         finished = measure(console, investigation, FULL.probes)
     diagnosis = investigation.diagnose()
-    path = write_report(diagnosis, output, redact=redact, note=_note_of(snapshot))
+    is_page = output is not None and output.suffix.lower() == ".html"
+    history = _history(console) if is_page and machine.place is Place.HERE else None
+    path = write_report(diagnosis, output, redact=redact, history=history, note=_note_of(snapshot))
     console.print(Text(f"\n{one_line(diagnosis.verdict)}", "bold"))
     _announce(console, "Report", path, diagnosis, redact=redact)
     _stop_unless_complete(diagnosis, finished)
@@ -89,6 +94,14 @@ def measure(console: Console, investigation: Investigation, names: tuple[str, ..
         investigation.leave_out(names, "it was interrupted")
         return False
     return True
+
+
+def _history(console: Console) -> History | None:
+    try:
+        return recent_history()
+    except StoreError as error:
+        note(console, f"The monitor's history is left out. {error}")
+        return None
 
 
 def _note_of(snapshot: Path | None) -> str:

@@ -12,9 +12,10 @@ from health_agent import paths
 from health_agent.diagnosis.investigation import investigate
 from health_agent.diagnosis.playbooks import FULL
 from health_agent.findings import Finding, RepairOffer, Severity
-from health_agent.interfaces.reports.chart import Episode, History, chart
+from health_agent.interfaces.reports.chart import History, chart
 from health_agent.interfaces.reports.document import document
 from health_agent.interfaces.reports.write import write_report
+from health_agent.monitor.records import Incident, Sample
 from health_agent.probes.machine import Machine, Place
 from health_agent.probes.results import Capture
 from health_agent.probes.sources import SnapshotSource
@@ -106,15 +107,33 @@ def test_machine_text_stays_text(tmp_path, suffix):
 
 
 def history(minutes):
-    series = [(NOON + timedelta(minutes=minute), 50.0) for minute in minutes]
-    return History({"CPU": series}, [Episode(NOON, NOON + timedelta(minutes=5), "<b>node.exe")])
+    load = {"seconds": 60, "cpu_percent": 50, "memory_percent": 25, "memory_available_bytes": GB}
+    samples = [Sample(at=NOON + timedelta(minutes=minute), **load) for minute in minutes]
+    process = {
+        "name": "<b>node.exe",
+        "processes": 1,
+        "pid": 7,
+        "create_time": 0,
+        "command_line": "",
+    }
+    incident = Incident(
+        id="1",
+        resource="cpu",
+        state="ended",
+        started_at=NOON,
+        last_seen_at=NOON + timedelta(minutes=5),
+        peak_percent=99,
+        contributors=[process | {"unit": "percent", "before": 0, "during": 90}],
+        samples=samples[:1],
+    )
+    return History(samples, [incident])
 
 
 def test_the_page_charts_the_history_and_needs_nothing_outside_itself(tmp_path):
     path = write_report(diagnose(), tmp_path / "r.html", history=history(range(30)))
     shown = page(path)
     assert {"svg", "rect", "path"} <= shown.tags
-    assert "<b>node.exe" in shown.text
+    assert "CPU at up to 99% for 5 minutes. What grew: <b>node.exe." in shown.text
     assert not [value for name, value in shown.attributes if name in {"src", "href"}]
     assert not re.search(r"url\(|@import|https?:", path.read_text("utf-8"))
 
