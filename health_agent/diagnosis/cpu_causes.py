@@ -25,9 +25,11 @@ def hogs(cpu: Cpu, processes: Processes) -> Iterator[Finding]:
     load = _load(cpu, processes)
     # On a throttled processor ordinary work looks like a hog, so judge it at full speed.
     speed = (cpu.throttled_to or 100) / 100
-    for program in processes.top(processes.cpu_without_us, 4):
+    busiest = processes.top(processes.cpu_without_us, 4)
+    for program in busiest:
         share = processes.cpu_without_us(program)
         is_hog = share * speed >= (_HOG_WHEN_BUSY if load >= _BUSY else _HOG)
+        is_hog &= share >= busiest[0].cpu / 3  # Beside a far larger one, it is a bystander.
         busiest_copy = max(copy.cpu for copy in program.copies)
         if is_hog:
             yield _hog(program, processes, load)
@@ -62,18 +64,18 @@ def _hog(program: Program, processes: Processes, load: float) -> Finding:
 def _busy_core(program: Program, processes: Processes) -> Finding:
     sustained = _sustained(program, processes) or timedelta()
     stuck = sustained >= _STUCK_FOR
-    doing = f"has kept a CPU core busy for {duration(sustained)}" if stuck else "keeps a core busy"
+    doing = f"has kept a CPU core busy for {duration(sustained)}" if stuck else "is busy"
     return Finding(
         id=f"cpu.hog:{program.name}",
         severity=Severity.WARNING if stuck else Severity.INFO,
         title=f"{program.label(by_cpu)} {doing} ({percent(program.cpu)} of the CPU)",
         evidence=(program.identify(by_cpu),),
-        advice=program.advice(f"It makes heat, but other programs have room. {_CLOSE_IT}"),
+        advice=program.advice(f"It keeps at least one core busy, which makes heat. {_CLOSE_IT}"),
         confidence=Confidence.MEDIUM,
         confidence_reasons=(
             "Hours without a pause look like an endless loop, though a long job looks the same"
             if stuck
-            else "The other cores are not affected",
+            else "This much does not slow the whole PC by itself",
         ),
         weight=0.25,
         repairs=program.offers(by_cpu),

@@ -32,15 +32,17 @@ def _explains(memory: Memory) -> tuple[str, ...]:
 
 
 def _weight(program: Program, memory: Memory) -> float:
-    share = max(
-        program.memory / memory.total_bytes, program.private / (memory.commit_bytes or 1e18)
-    )
-    return min(0.3 + 0.7 * share, 1)
+    of_commit = program.private / memory.commit_bytes if memory.commit_bytes else 0
+    return min(0.3 + 0.7 * max(program.memory / memory.total_bytes, of_commit), 1)
 
 
-def _takes_scarce_ram(program: Program, memory: Memory) -> bool:
+def _takes_scarce_ram(program: Program, memory: Memory, processes: Processes) -> bool:
     large = max(_LARGE_SHARE * memory.total_bytes, min(2.5 * GB, 0.45 * memory.total_bytes))
-    return memory.is_short and program.memory >= large
+    if not memory.is_short or program.memory < large:
+        return False
+    # Beside something twice its size, it is a bystander.
+    pools = memory.nonpaged_pool_bytes, memory.paged_pool_bytes
+    return 2 * program.memory >= max(*pools, *(other.memory for other in processes.programs))
 
 
 def _takes_scarce_commit(program: Program, memory: Memory) -> bool:
@@ -147,7 +149,7 @@ def _age(program: Program, processes: Processes) -> str:
 
 def _hog(program: Program, memory: Memory, processes: Processes) -> Finding | None:
     share = program.memory / memory.total_bytes
-    hurts = _takes_scarce_ram(program, memory)
+    hurts = _takes_scarce_ram(program, memory, processes)
     if not hurts and (share < 0.25 or memory.is_short):
         return None
     return Finding(

@@ -17,7 +17,7 @@ from health_agent.units import GB, size
 _WORTH_KNOWING = 1 * GB
 _MOST_FINDINGS = 5
 _USUALLY_UNREADABLE = 20 * GB
-_ALWAYS_THERE = ("page-file", "hibernation", "installer", "system")
+_ALWAYS_THERE = ("page-file", "hibernation", "installer")
 _PROFILE = re.compile(r"^[a-z]:\\users\\(?!public\\)[^\\]+\\", re.IGNORECASE)
 
 
@@ -40,8 +40,12 @@ class Heap:
         """Its size, discounted where being large is normal: that is not what went wrong."""
         first = self.items[0]
         if self.kind not in KINDS:
-            return first.core_bytes * (0.2 if first.is_spread_out else 1)
+            return first.core_bytes * (0.15 if first.is_spread_out else 1)
         return self.size_bytes * (0.5 if self.kind.name in _ALWAYS_THERE else 1)
+
+    def is_actionable(self, drive: Drive) -> bool:
+        """System files are only worth touching on a drive that is short of space."""
+        return self.kind in KINDS and (drive.is_tight or self.kind.name not in _ALWAYS_THERE)
 
 
 def _heaps(drive: Drive, drives: Drives, space: Space) -> list[Heap]:
@@ -64,9 +68,9 @@ def space_takers(drives: Drives, space: Space) -> Iterator[Finding]:
         shown = 0
         for heap in heaps:
             is_cause = drive.is_tight and heap.blame >= enough
-            removable = heap.kind in KINDS and heap.kind.name not in _ALWAYS_THERE
-            notable = heap.blame >= (_WORTH_KNOWING if removable else enough)
-            notable |= drive.is_tight and heap.kind in KINDS and heap.blame >= _WORTH_KNOWING
+            notable = heap.blame >= (
+                _WORTH_KNOWING if heap.is_actionable(drive) else max(enough, 10 * GB)
+            )
             if (is_cause or notable) and (shown < _MOST_FINDINGS or heap.kind.name == "temp"):
                 shown += 1
                 yield _taker(heap, drive, space, is_cause)

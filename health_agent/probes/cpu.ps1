@@ -1,4 +1,4 @@
-$processors = @(Get-CimInstance Win32_Processor)
+$processors = @(Get-CimInstance Win32_Processor -Property Name, NumberOfLogicalProcessors, MaxClockSpeed)
 $samples = @()
 try {
     # The first read of a counter can be all zeros, so it is thrown away.
@@ -15,10 +15,13 @@ try {
         }
     })
 } catch { }
+# Windows takes a second to work this figure out, so it is only the fallback.
+$load = $null
+if (-not $samples) { $load = @(Get-CimInstance Win32_Processor)[0].LoadPercentage }
 @{
     name = $processors[0].Name
     logical_processors = ($processors | Measure-Object NumberOfLogicalProcessors -Sum).Sum
     base_mhz = $processors[0].MaxClockSpeed
-    load_percent = $processors[0].LoadPercentage
+    load_percent = $load
     samples = $samples
 }

@@ -20,7 +20,8 @@ foreach ($p in $first) { $earlier[$p.ProcessId] = $p }
             parent_pid = $p.ParentProcessId
             name = $p.Name
             path = $p.ExecutablePath
-            command_line = $p.CommandLine -replace '(?s)^(.{400}).+', '$1'
+            # Cut short, but never through the middle of a character.
+            command_line = $p.CommandLine -replace '(?s)^(.{400}[\udc00-\udfff]?).*', '$1'
             started_at = Format-Utc $p.CreationDate
             lifetime_cpu_seconds = $ticks / 1e7
             sample_cpu_seconds = ($ticks - $old.KernelModeTime - $old.UserModeTime) / 1e7

@@ -109,7 +109,7 @@ def _upwards(folder: str) -> Iterator[str]:
 
 
 def _facts(entry: os.DirEntry[str]) -> os.stat_result | None:
-    """None for what takes no room here: junctions, cloud placeholders and files that just went."""
+    """None for what takes no room here: links, cloud placeholders and files that just went."""
     try:
         facts = entry.stat(follow_symlinks=False)
     except OSError:
@@ -119,7 +119,7 @@ def _facts(entry: os.DirEntry[str]) -> os.stat_result | None:
         or facts.st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
     ):
         return None
-    return facts
+    return None if stat.S_ISLNK(facts.st_mode) else facts
 
 
 def measure(starts: Iterable[Path], seconds: float, least: int) -> dict[str, Any]:
