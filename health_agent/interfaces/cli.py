@@ -6,7 +6,14 @@ import sys
 import typer
 
 from health_agent.errors import HealthAgentError
-from health_agent.interfaces.commands import inspecting, investigating, repairing, reporting
+from health_agent.interfaces.commands import (
+    config,
+    inspecting,
+    investigating,
+    monitoring,
+    repairing,
+    reporting,
+)
 from health_agent.text import printable
 
 app = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -22,6 +29,14 @@ app.command()(reporting.report)
 app.command()(reporting.snapshot)
 
 # Monitoring
+app.command()(monitoring.health)
+app.command()(monitoring.diagnose)
+app.command()(monitoring.incidents)
+app.command()(monitoring.monitor)
+app.command()(monitoring.install_agent)
+app.command()(monitoring.uninstall_agent)
+app.command()(monitoring.status)
+app.add_typer(config.app, name="config")
 
 # Repairing
 app.command()(inspecting.inspect)

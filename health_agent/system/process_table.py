@@ -140,3 +140,12 @@ def command_line(pid: int) -> str:
         words = " ".join(psutil.Process(pid).cmdline())
         return one_line(mask_secrets(one_line(words, 10 * _COMMAND_LENGTH)), _COMMAND_LENGTH)
     return ""
+
+
+def is_alive(pid: int, create_time: float) -> bool:
+    """Whether that very process still runs, and not another that was given its id."""
+    with suppress(psutil.Error):
+        process = psutil.Process(pid)
+        is_same = abs(process.create_time() - create_time) < 0.01
+        return is_same and (sys.platform == "win32" or process.status() != psutil.STATUS_ZOMBIE)
+    return False

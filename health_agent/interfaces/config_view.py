@@ -1,0 +1,35 @@
+"""The settings in force, for the terminal and as JSON. Secrets inside a value are masked."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from health_agent.settings.file import as_toml
+from health_agent.settings.loading import Value
+from health_agent.settings.schema import variable
+from health_agent.text import mask_secrets, printable
+
+
+def settings_json(file: Path, values: Sequence[Value]) -> dict[str, object]:
+    settings = {each.name: {"value": _masked(each), "origin": each.origin} for each in values}
+    return {"schema_version": 1, "file": str(file), "settings": settings}
+
+
+def show_settings(console: Console, file: Path, values: Sequence[Value]) -> None:
+    table = Table(box=None, pad_edge=False)
+    for heading in ("Setting", "Value", "From"):
+        table.add_column(heading, overflow="fold")
+    for each in values:
+        origin = {"file": file.name, "variable": variable(each.name)}.get(each.origin, each.origin)
+        value = Text(printable(as_toml(_masked(each))))
+        table.add_row(each.name, value, origin, style="" if each.origin == "default" else "bold")
+    console.print(table)
+    state = "is valid" if file.exists() else "does not exist. `health-agent config init` writes it"
+    console.print(f"\n{file} {state}.", soft_wrap=True)
+
+
+def _masked(setting: Value) -> object:
+    return mask_secrets(setting.value) if isinstance(setting.value, str) else setting.value
