@@ -27,6 +27,7 @@ app.command()(investigating.doctor)
 # Reports
 app.command()(reporting.report)
 app.command()(reporting.snapshot)
+app.command()(reporting.changes)
 
 # Monitoring
 app.command()(monitoring.health)

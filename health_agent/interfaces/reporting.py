@@ -1,19 +1,21 @@
-"""Measure a machine with the progress showing, and write the report or the snapshot."""
+"""Measure a machine with the progress showing, for a report, a snapshot or the timeline."""
 
 from pathlib import Path
 
 from rich.console import Console
+from rich.table import Table
 from rich.text import Text
 from typer import Exit
 
 from health_agent.diagnosis.investigation import Diagnosis, Investigation
-from health_agent.diagnosis.playbooks import FULL
+from health_agent.diagnosis.playbooks import CHANGES, FULL
 from health_agent.errors import HealthAgentError, UsageError
 from health_agent.interfaces.connect import open_machine
 from health_agent.interfaces.flags import INTERRUPTED
+from health_agent.interfaces.reports.changes import changes_document, when
 from health_agent.interfaces.reports.chart import History, recent_history
 from health_agent.interfaces.reports.write import check_file_path, check_report_path, write_report
-from health_agent.interfaces.terminal import note, open_console
+from health_agent.interfaces.terminal import note, open_console, print_json
 from health_agent.interfaces.verdict_view import print_result
 from health_agent.probes.identity import Identity
 from health_agent.probes.machine import Place
@@ -44,7 +46,7 @@ def make_report(
     console = open_console()
     with open_machine(settings, snapshot, console, yes=yes) as machine:
         investigation = Investigation(machine, FULL, settings.silenced_findings)
-        finished = measure(console, investigation, FULL.probes)
+        finished = _measure(console, investigation, FULL.probes)
     diagnosis = investigation.diagnose()
     is_page = output is not None and output.suffix.lower() == ".html"
     history = _history(console) if is_page and machine.place is Place.HERE else None
@@ -73,7 +75,7 @@ def make_snapshot(
         if not (network or snapshot):
             tests = (name for name, probe in PROBES.items() if probe.sends_packets)
             investigation.leave_out(tests, "the snapshot was made without --network")
-        finished = measure(console, investigation, SNAPSHOT_PROBES)
+        finished = _measure(console, investigation, SNAPSHOT_PROBES)
     diagnosis = investigation.diagnose()
     captures = [result.capture for result in diagnosis.results]
     save_snapshot(output, redact_captures(captures) if redact else captures, _note_of(snapshot))
@@ -84,7 +86,37 @@ def make_snapshot(
     _stop_unless_complete(diagnosis, finished)
 
 
-def measure(console: Console, investigation: Investigation, names: tuple[str, ...]) -> bool:
+def show_changes(settings: Settings, snapshot: Path | None, *, json: bool, yes: bool) -> None:
+    console = open_console(stderr=json)
+    with open_machine(settings, snapshot, console, yes=yes) as machine:
+        investigation = Investigation(machine, CHANGES, settings.silenced_findings)
+        finished = _measure(console, investigation, CHANGES.probes)
+    diagnosis = investigation.diagnose()
+    if json:
+        print_json(changes_document(diagnosis).model_dump(mode="json"))
+    else:
+        _print_timeline(console, diagnosis)
+    _stop_unless_complete(diagnosis, finished)
+
+
+def _print_timeline(console: Console, diagnosis: Diagnosis) -> None:
+    console.print()
+    if not diagnosis.timeline:
+        unsure = "No change was found in what could be checked."
+        none = "No install, update, driver or crash is on record for the last 30 days."
+        console.print(unsure if diagnosis.unchecked else none)
+        return
+    table = Table.grid(padding=(0, 2))
+    table.add_column(no_wrap=True, style="dim")
+    table.add_column(no_wrap=True)
+    table.add_column(overflow="fold")
+    for change in diagnosis.timeline:
+        kind = Text(change.kind, "bold red" if change.kind == "crash" else "cyan")
+        table.add_row(when(change), kind, Text(one_line(change.title)))
+    console.print(Text("What changed in the last 30 days, newest first", "bold"), table)
+
+
+def _measure(console: Console, investigation: Investigation, names: tuple[str, ...]) -> bool:
     """Whether it ran to the end. Ctrl-C keeps what came back, and the rest counts as unchecked."""
     try:
         with console.status("Measuring"):
@@ -121,5 +153,5 @@ def _announce(
 def _stop_unless_complete(diagnosis: Diagnosis, finished: bool) -> None:
     if not finished:
         raise Exit(INTERRUPTED)
-    if not diagnosis.has_evidence:
+    if not diagnosis.has_evidence and any(r.capture.status == "failed" for r in diagnosis.results):
         raise HealthAgentError("No check could run. `health-agent doctor` helps to find out why.")

@@ -57,3 +57,19 @@ def snapshot(
     from health_agent.interfaces.reporting import make_snapshot
 
     make_snapshot(settings_from(context), snapshot, output, redact=redact, network=network, yes=yes)
+
+
+def changes(
+    context: Context,
+    source: options.Source = None,
+    mcp_command: options.McpCommand = None,
+    snapshot: options.From = None,
+    json: options.Json = False,
+    yes: options.Yes = False,
+    no_model: _NoModel = False,
+) -> None:
+    """List the installs, updates, drivers and crashes of the last 30 days."""
+    from health_agent.interfaces.flags import settings_from
+    from health_agent.interfaces.reporting import show_changes
+
+    show_changes(settings_from(context), snapshot, json=json, yes=yes)

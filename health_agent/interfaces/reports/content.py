@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from health_agent.diagnosis.investigation import Diagnosis
+from health_agent.diagnosis.timeline import Change
 from health_agent.findings import Finding, Severity
 from health_agent.interfaces.reports.chart import Chart, History, chart
 from health_agent.probes.drives import Drives
@@ -19,6 +20,7 @@ _SEVERITY_NOUNS = {
     Severity.INFO: "note",
 }
 _MOST_DETAILS = 25
+_MOST_CHANGES = 40
 
 
 @dataclass(frozen=True)
@@ -99,8 +101,13 @@ class Report:
         ]
 
     @property
-    def timeline(self) -> list[object]:
-        return []
+    def timeline(self) -> tuple[Change, ...]:
+        return self.diagnosis.timeline[:_MOST_CHANGES]
+
+    @property
+    def older_changes(self) -> str:
+        hidden = len(self.diagnosis.timeline) - len(self.timeline)
+        return f"And {hidden:,} earlier; `health-agent changes` lists them all." if hidden else ""
 
     @property
     def chart(self) -> Chart | None:

@@ -2,16 +2,15 @@
 
 import re
 import textwrap
-from datetime import datetime
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from health_agent import __version__
+from health_agent.interfaces.reports.changes import local_time, when
 from health_agent.interfaces.reports.content import Report
 from health_agent.text import one_line
-from health_agent.units import count
 
 TEXT_WIDTH = 78
 _BAR_CELLS = 24
@@ -39,20 +38,13 @@ def _environment(kind: str) -> Environment:
     )
     environment.globals["WIDTH"] = TEXT_WIDTH
     environment.filters |= {
-        "counted": count,
-        "local": _local,
+        "local": local_time,
+        "when": when,
         "hang": _hang,
         "cells": _cells,
         "with_commands": _markdown_commands if kind == "md" else _html_commands,
     }
     return environment
-
-
-def _local(moment: datetime, form: str = "%Y-%m-%d %H:%M") -> str:
-    try:
-        return moment.astimezone().strftime(form)
-    except (OSError, OverflowError, ValueError):  # Windows cannot convert times before 1970.
-        return moment.strftime(form)
 
 
 def _hang(text: str, label: str = "") -> str:

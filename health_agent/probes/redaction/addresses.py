@@ -19,7 +19,13 @@ _ADDRESS = re.compile(
 # After the word "version", or as a folder's name, four numbers are not an address.
 _BEFORE_A_VERSION = re.compile(r"(?:\b(?:ver\w*|v|build|driver)\W{1,3}|\w[\\-])$", re.IGNORECASE)
 _HOME_NETWORKS = (IPv4Network("192.168.0.0/16"), IPv4Network("172.16.0.0/12"))
-_PRIVATE_NETWORKS = (*_HOME_NETWORKS, IPv4Network("10.0.0.0/8"), IPv4Network("100.64.0.0/10"))
+_PRIVATE_NETWORKS = (
+    *_HOME_NETWORKS,
+    *map(IPv4Network, ("10.0.0.0/8", "100.64.0.0/10", "169.254.0.0/16")),
+)
+_FIRST_STAND_IN = IPv4Address("0.222.222.222")
+# Retired ranges. Those set aside for examples would not count as public in the rules.
+_PUBLIC_IPV4, _PUBLIC_IPV6 = IPv4Address("192.88.99.0"), "3ffe::"
 _PUBLIC_RESOLVERS = {"1.1.1.1", "1.0.0.1", "8.8.8.8", "8.8.4.4", "9.9.9.9"}
 
 
@@ -60,18 +66,23 @@ def _ipv4(text: str, numbers: Numbers, may_be_version: bool) -> str:
         return text
     if may_be_version and not any(address in network for network in _HOME_NETWORKS):
         return text
-    network, _, last = text.rpartition(".")
     is_special = address.is_loopback or address.is_multicast or address.is_reserved
-    if is_special or text in _PUBLIC_RESOLVERS or text.startswith("0.") or text.endswith(".0.0"):
+    if is_special or text in _PUBLIC_RESOLVERS or text.startswith("0."):
         return text
-    if address.is_link_local:
-        return str(IPv4Address("169.254.0.0") + numbers.of("link-local", text))
-    if any(address in private for private in _PRIVATE_NETWORKS):
-        # Neighbours stay neighbours: a PC and its router are on one network.
-        return str(IPv4Address("10.200.0.0") + 256 * numbers.of("private", network) + int(last))
-    if last == "0":
-        return text  # No computer has such an address, and many programs have such a version.
-    return str(IPv4Address("203.0.113.0") + numbers.of("public", text))
+    for network in _PRIVATE_NETWORKS:
+        if address in network:
+            return str(_renumbered(address, network, numbers))
+    if text.endswith(".0"):
+        return text  # Few computers have such an address, and many programs such a version.
+    return str(_PUBLIC_IPV4 + numbers.of("public", text))
+
+
+def _renumbered(address: IPv4Address, network: IPv4Network, numbers: Numbers) -> IPv4Address:
+    """Each bit says only whether an earlier address differed there, so subnets stay subnets."""
+    bits = f"{int(address):032b}"
+    turns = (numbers.of(bits[:place], bits[place]) - 1 for place in range(network.prefixlen, 32))
+    offset = int("".join(map(str, turns)), 2) ^ int(_FIRST_STAND_IN)
+    return network[offset & int(network.hostmask)]
 
 
 def _ipv6(text: str, numbers: Numbers) -> str:
@@ -83,5 +94,5 @@ def _ipv6(text: str, numbers: Numbers) -> str:
     is_special = int(address) < 2**32 or address.is_multicast or address.is_site_local
     if is_special or not re.search(r"\d", text):
         return text
-    prefix = "fe80::" if address.is_link_local else "fd00::" if text[0] in "fF" else "2001:db8::"
+    prefix = "fe80::" if address.is_link_local else "fd00::" if text[0] in "fF" else _PUBLIC_IPV6
     return str(IPv6Address(prefix) + numbers.of(prefix, address))

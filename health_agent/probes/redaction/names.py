@@ -9,7 +9,6 @@ _KIND_OF_FIELD = {
     "user": "user",
     "host": "host",
     "domain": "domain",
-    "dns_suffix": "domain",
     "ssid": "wifi",
     "serial": "serial",
 }
@@ -28,6 +27,7 @@ _KIND_OF_TEXT = [
         ("serial", r"\b(?:USB|USBSTOR|SCSI|BTHENUM)[\\#][^\\#\s]+[\\#]([\w&]{6,})"),
     )
 ]
+_PROXY_HOST = re.compile(r"(?<![\w.-])(?!localhost)[a-zA-Z][\w.-]*(?=:\d|;|/?$)")
 _SHARED_PROFILES = {"public", "default", "default user", "all users", "desktop.ini"}
 # Names that many PCs share. They point to nobody, and are ordinary words in messages.
 _COMMONPLACE = {
@@ -83,6 +83,8 @@ class Names:
 def _names_in(field: str, text: str) -> Iterator[tuple[str, str]]:
     if text and field in _KIND_OF_FIELD:
         yield _KIND_OF_FIELD[field], text
+    if field == "proxy":
+        yield from (("host", name) for name in _PROXY_HOST.findall(text))
     if field in _HOLDS_A_PATH:
         text += "\\"  # A name with spaces may run to the end here, which it may not in a sentence.
     for kind, pattern in _KIND_OF_TEXT:
