@@ -47,10 +47,10 @@ EXPLANATION = (
 )
 THE_REST = (
     " The rest of the report is good news. Your antivirus is on, and so is the firewall. Windows "
-    "is up to date, so there is nothing to install today. The event log shows no blue screens. Your "
-    "battery is in good health [battery], and the disk itself is healthy [disks]. The network "
-    "connection is working normally [network]. Nothing else needs your attention, so you can close "
-    "this report when done."
+    "is up to date, so there is nothing to install today. The event log shows no blue screens. "
+    "Your battery is in good health [battery], and the disk itself is healthy [disks]. The network"
+    " connection is working normally [network]. Nothing else needs your attention, so you can "
+    "close this report when done."
 )
 
 
@@ -125,6 +125,7 @@ def best_time(*command: str) -> float:
 
 
 def time_start_up() -> None:
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed program has its bytecode.
     program = str(Path(sys.executable).with_name("health-agent"))
     bare, ours = best_time(sys.executable, "-c", "pass"), best_time(program, "--help")
     print(f"\n--help takes {ours / bare:.1f} times `python -c pass` (best of 20 each)")

@@ -76,10 +76,7 @@ def detect(base_url: str, api_key: str | None = None) -> Literal["lemonade", "op
             return None
         case {"all_models_loaded": _} | {"model_loaded": _}:
             return "lemonade"
-    match look_up(f"{url}/models", api_key):
-        case {"data": _}:
-            return "openai"
-    return None
+    return "openai"  # Some servers offer chat and nothing else, so any answer will do.
 
 
 class Lemonade:

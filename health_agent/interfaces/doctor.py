@@ -15,6 +15,7 @@ from health_agent.framework.lemonade import Lemonade, detect
 from health_agent.interfaces.choices import recall
 from health_agent.interfaces.model_setup import HOW_TO_GET_A_SERVER, chosen_backend
 from health_agent.interfaces.terminal import open_console, print_indented, print_json
+from health_agent.monitor.status import monitor_checks
 from health_agent.probes import identity
 from health_agent.probes.machine import Machine, Place
 from health_agent.probes.sources import NativeSource
@@ -37,6 +38,7 @@ def run_doctor(settings: Settings, *, json: bool) -> None:
         _powershell(settings),
         *([_windows_mcp()] if sys.platform == "win32" else []),
         _model_server(settings),
+        *monitor_checks(),
     ]
     if json:
         print_json({"schema_version": 1, "checks": [vars(check) for check in checks]})

@@ -14,16 +14,20 @@ from health_agent.diagnosis.investigation import Diagnosis
 from health_agent.diagnosis.playbooks import FULL, PLAYBOOKS, Playbook
 from health_agent.errors import HealthAgentError, UsageError
 from health_agent.findings import RepairOffer
+from health_agent.interfaces.choices import recall, remember
 from health_agent.interfaces.connect import open_machine
 from health_agent.interfaces.health_console import HealthConsole
 from health_agent.interfaces.model_setup import ModelSetup
 from health_agent.interfaces.prompt import line_reader
 from health_agent.interfaces.repair_view import show_outcome, terminal_consent
 from health_agent.interfaces.reports.write import write_report
-from health_agent.interfaces.terminal import note, open_console
+from health_agent.interfaces.terminal import confirm, is_interactive, note, open_console
+from health_agent.monitor import installation
+from health_agent.probes.machine import Place
 from health_agent.repairs.gate import Gate
 from health_agent.repairs.outcome import Outcome
 from health_agent.settings import Settings
+from health_agent.system import scheduler
 from health_agent.system.viewer import open_report
 from health_agent.text import one_line, printable
 
@@ -113,7 +117,21 @@ class Menu:
             report = write_report(answer.diagnosis)
             self.console.print(f"\n  Report saved to {one_line(str(report))}", soft_wrap=True)
             open_report(report)
+        self._offer_monitor_once()
         self._offer_repairs(answer.diagnosis)
+
+    def _offer_monitor_once(self) -> None:
+        is_here = self.consultation.case.machine.place is Place.HERE
+        if not (scheduler.AVAILABLE and is_here and is_interactive()) or recall().monitor_offered:
+            return
+        remember(monitor_offered=True)
+        if not scheduler.is_registered():
+            note(
+                self.console,
+                "\nA small monitor can record what slows this PC when you are not looking.",
+            )
+            if confirm(self.console, "Start it now, and each time you sign in?"):
+                note(self.console, installation.install())
 
     def _offer_repairs(self, diagnosis: Diagnosis) -> None:
         offers = {

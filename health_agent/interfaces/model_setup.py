@@ -80,7 +80,12 @@ class ModelSetup:
             note(self.console, f"{error} The rules go on alone.")
             return None
         named = {"model_id": model} if model else {}
-        return health_config(self.settings.base_url, stepwise=self.settings.stepwise, **named)
+        return health_config(
+            self.settings.base_url,
+            stepwise=self.settings.stepwise,
+            model_timeout=self.settings.model_timeout_seconds,
+            **named,
+        )
 
     @cached_property
     def _server(self) -> str | None:

@@ -74,6 +74,12 @@ class Settings(Section):
         "auto", description="Where Lemonade runs the model. auto is your last choice in the menu."
     )
     no_model: bool = Field(False, description="Investigate by rules alone.")
+    model_timeout_seconds: float = Field(
+        300,
+        gt=0,
+        le=3600,
+        description="How long the model may stay silent before the rules answer.",
+    )
     stepwise: bool = Field(False, description="Ask the model after every single probe.")
     source: Literal["auto", "mcp", "powershell", "native"] = Field(
         "auto", description="How probes run. auto is mcp on Windows and native elsewhere."

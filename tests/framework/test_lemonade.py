@@ -46,22 +46,16 @@ def api():
 
 
 @pytest.mark.parametrize(
-    ("health_page", "models_page", "kind"),
+    ("health_page", "kind"),
     [
-        (health(), None, "lemonade"),
-        (
-            httpx.Response(200, json={"status": "ok"}),
-            httpx.Response(200, json={"data": []}),
-            "openai",
-        ),
-        (httpx.Response(404), httpx.Response(200, json={"data": []}), "openai"),
-        (httpx.Response(200, text="<html>"), httpx.Response(200, text="<html>"), None),
-        (httpx.ConnectError("refused"), None, None),
+        (health(), "lemonade"),
+        (httpx.Response(200, json={"status": "ok"}), "openai"),
+        (httpx.Response(404), "openai"),
+        (httpx.ConnectError("refused"), None),
     ],
 )
-def test_detection(api, health_page, models_page, kind):
+def test_detection(api, health_page, kind):
     api.get("/health").mock(side_effect=[health_page])
-    api.get("/models").mock(models_page)
     assert detect(f"{URL}/") == kind
 
 

@@ -1,0 +1,70 @@
+"""The whole program on the published windows-mcp, a real model, and Windows' own Python.
+
+These assert on the protocol and on our verdict, never on a model's judgement.
+"""
+
+import json
+
+import pytest
+
+from health_agent.diagnosis.playbooks import PLAYBOOKS
+from rigs.wine import READ_NOTEPAD
+from tests.support.cli import join, run, run_json, simulator
+from tests.support.model_server import ModelServer, answer, call, prompt_text
+
+
+def test_probes_and_the_models_command_go_through_the_published_windows_mcp(windows_mcp_command):
+    script = [call("mcp_windows_Shell", command="Get-Date -Format yyyy"), answer("That is done.")]
+    with ModelServer(script) as server:
+        done = run(
+            *("investigate", "battery", "--json", "--base-url", server.url),
+            *("--mcp-command", join(*windows_mcp_command)),
+            status=1,
+        )
+    # This PowerShell has no Windows cmdlets, and each probe caught that for itself.
+    probes = {probe["name"]: probe for probe in json.loads(done.stdout)["probes"]}
+    assert "Get-CimInstance" in probes["system"]["reason"]
+    assert prompt_text(server.requests[-1]).partition("[shell] ")[2][:4].isdecimal()
+
+
+@pytest.mark.parametrize("topic", PLAYBOOKS)
+def test_a_real_model_cannot_move_the_verdict(llama_server, topic):
+    machine = simulator("slow-cpu-hog")
+    by_rules = run_json("investigate", topic, *machine, "--no-model")
+    document = run_json("investigate", topic, *machine, "--base-url", llama_server)
+    assert document["usage"]["model_calls"] >= 1
+    assert document["usage"]["prompt_tokens"] > 0
+    assert document["answer"]
+    found = {finding["id"] for finding in document["findings"]}
+    assert found >= {finding["id"] for finding in by_rules["findings"]}
+    if by_rules["severity"] != "info":
+        assert document["findings"][0]["id"] == by_rules["findings"][0]["id"]
+
+
+def test_a_real_model_takes_a_free_text_question(llama_server):
+    arguments = ("ask", "everything lags", *simulator("slow-cpu-hog"), "--base-url", llama_server)
+    document = run_json(*arguments)
+    assert "HandBrakeCLI" in document["findings"][0]["title"]
+    assert document["usage"]["model_calls"] >= 1
+
+
+def test_on_windows_the_menu_runs_through_windows_mcp_and_the_report_opens_in_notepad(wine, home):
+    server = ("--mcp-command", "windows-mcp serve --tools PowerShell")
+    notepad = wine(*READ_NOTEPAD, "health-agent", "--no-model", *server, input=b"6\r\nq\r\n")
+    assert notepad.returncode == 0, notepad.stderr
+    (report,) = (home / "reports").iterdir()
+    assert notepad.stdout.split() == report.read_text("utf-8-sig").split()
+    assert "COULD NOT" in notepad.stdout.upper()
+
+
+def test_on_windows_psutil_stands_in_when_powershell_is_blocked(wine):
+    # Wine's powershell.exe prints nothing and exits 0, as a blocked one might.
+    done = wine(
+        *("health-agent", "investigate", "slow", "--no-model", "--json"),
+        env={"HEALTH_AGENT_POWERSHELL": "powershell"},
+        encoding="cp1252",
+    )
+    assert done.returncode == 0, done.stderr
+    statuses = {probe["name"]: probe["status"] for probe in json.loads(done.stdout)["probes"]}
+    assert statuses["processes"] == statuses["memory"] == "ok"
+    assert "psutil" in done.stderr
