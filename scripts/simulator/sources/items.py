@@ -138,6 +138,10 @@ def get_child_item(
 def get_item(
     pc: Computer, path: Names = (), *, literal_path: Names = (), force: bool = False
 ) -> Output:
+    drive, _, name = "".join((*path, *literal_path)).partition(":")
+    if drive.lower() == "env" and (value := pc.profile.variable(name.lstrip("\\"))):
+        yield {"Name": name.lstrip("\\"), "Value": value}
+        return
     for item in resolve(pc, path, literal_path):
         if isinstance(item, CmdletError):
             yield item
