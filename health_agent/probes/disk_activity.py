@@ -11,7 +11,7 @@ from health_agent.system.native.load import read_disk_activity
 from health_agent.system.scripts import load_script
 from health_agent.units import percent, size
 
-_SATURATED = 85
+_SATURATED = 80
 
 
 class DiskSample(Record):
