@@ -5,7 +5,9 @@ from health_agent.diagnosis import (
     cpu_causes,
     disk_causes,
     memory_causes,
+    network_causes,
     space_causes,
+    storage_faults,
 )
 from health_agent.probes.probe import Rule
 
@@ -17,4 +19,6 @@ RULES: tuple[Rule, ...] = (
     *space_causes.RULES,
     *battery_causes.RULES,
     # Faults, security and network
+    *storage_faults.RULES,
+    *network_causes.RULES,
 )

@@ -8,6 +8,7 @@ from typing import TypeVar
 from health_agent.diagnosis import correlation
 from health_agent.diagnosis.judging import apply_rules, rank
 from health_agent.diagnosis.playbooks import Playbook
+from health_agent.diagnosis.timeline import Change, timeline, with_leads
 from health_agent.findings import Finding, Severity, worst
 from health_agent.probes.identity import Identity
 from health_agent.probes.machine import Machine
@@ -26,6 +27,8 @@ class Diagnosis:
     findings: tuple[Finding, ...]
     """The most likely cause first."""
     silenced: tuple[Finding, ...] = ()
+    timeline: tuple[Change, ...] = ()
+    """Newest first."""
 
     def reading(self, kind: type[R]) -> R | None:
         return next((r.reading for r in self.results if isinstance(r.reading, kind)), None)
@@ -97,7 +100,9 @@ class Investigation:
     def diagnose(self) -> Diagnosis:
         results = tuple(self.results[name] for name in PROBES if name in self.results)
         rules = [*(rule for result in results for rule in result.probe.rules), *correlation.RULES]
-        found = list(apply_rules(rules, (result.reading for result in results if result.reading)))
+        readings = [result.reading for result in results if result.reading]
+        changes = timeline(readings)
+        found = with_leads(apply_rules(rules, readings), changes)
         found += self.recorded
         return Diagnosis(
             playbook=self.playbook,
@@ -107,6 +112,7 @@ class Investigation:
                 self.playbook.concerns,
             ),
             silenced=tuple(finding for finding in found if finding.matches(self.silenced)),
+            timeline=tuple(changes),
         )
 
 

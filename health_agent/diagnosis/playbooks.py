@@ -34,8 +34,8 @@ SLOW = Playbook(
 SECURITY = Playbook(
     name="security",
     question="Is my system secure and up to date?",
-    probes=("system",),
-    concerns=(),
+    probes=("system", "updates", "antivirus", "firewall", "hardening", "hosts", "startup"),
+    concerns=("security",),
     all_clear="No gap in protection or updates was found.",
 )
 DISK = Playbook(
@@ -49,8 +49,19 @@ DISK = Playbook(
 ERRORS = Playbook(
     name="errors",
     question="Diagnose recent system errors",
-    probes=("system",),
-    concerns=(),
+    probes=("system", "events", "devices", "disks", "memory", "software", "updates", "drivers"),
+    concerns=(
+        "errors",
+        "device",
+        "memory",
+        "disk.failing",
+        "disk.health",
+        "disk.io-errors",
+        "disk.resets",
+        "disk.file-system",
+        "network.ports-exhausted",
+        "security.update-failing",
+    ),
     all_clear="The last 30 days show no fault that needs attention.",
 )
 BATTERY = Playbook(
@@ -63,8 +74,8 @@ BATTERY = Playbook(
 NETWORK = Playbook(
     name="network",
     question="Why is my network not working?",
-    probes=("system",),
-    concerns=(),
+    probes=("system", "network", "wifi", "devices", "connectivity"),
+    concerns=("network",),
     all_clear="The connection works at every layer.",
 )
 _OFFLINE = (SLOW, SECURITY, DISK, ERRORS, BATTERY)
@@ -72,8 +83,20 @@ FULL = Playbook(
     name="full",
     question="Full system health report",
     # The network's settings are read, but no test traffic is sent unasked.
-    probes=tuple(dict.fromkeys([name for book in _OFFLINE for name in book.probes] + ["gpu"])),
+    probes=tuple(
+        dict.fromkeys(
+            [name for book in _OFFLINE for name in book.probes] + ["gpu", "network", "wifi"]
+        )
+    ),
     all_clear="Nothing on this PC needs attention.",
+)
+
+CHANGES = Playbook(
+    name="changes",
+    question="What changed?",
+    probes=("system", "events", "software", "updates", "drivers"),
+    concerns=("errors",),
+    all_clear="Nothing that changed in the last 30 days has led to a fault.",
 )
 
 UNDECIDED = Playbook(

@@ -1,0 +1,17 @@
+# A driver's own date says when it was built. Only the log says when it arrived.
+$ErrorActionPreference = 'SilentlyContinue'
+$installs = @{}
+foreach ($e in Get-WinEvent -FilterHashtable @{ LogName = 'System'; Id = 7045, 20001 } -MaxEvents 2000) {
+    if ($e.ProviderName -notmatch 'Service Control Manager|UserPnp') { continue }
+    $v = @($e.Properties | ForEach-Object { "$($_.Value)" })
+    $row = if ($e.Id -eq 7045) { @{ name = $v[0]; file = $v[1] -replace '^.*\\(\S+?\.(sys|exe))\b.*', '$1' } } else { @{ name = $v[9]; version = $v[1] } }
+    # Some drivers register again at every start, so the oldest entry wins.
+    $key = "$($row.name)$($row.version)"
+    $row.entries = $installs[$key].entries + 1
+    $row.first_at = Format-Utc $e.TimeCreated
+    $installs[$key] = $row
+}
+@{
+    installs = @($installs.Values)
+    log_starts_at = Format-Utc (Get-WinEvent -LogName System -Oldest -MaxEvents 1 -ErrorAction Stop).TimeCreated
+}

@@ -1,0 +1,30 @@
+# Reads settings and state only. Nothing here sends a packet.
+$adapters = @(Get-NetAdapter)
+# From here on, "nothing matched" is an answer and not an error.
+$ErrorActionPreference = 'SilentlyContinue'
+$addresses = Get-NetIPAddress -AddressFamily IPv4
+$routes = Get-NetRoute -DestinationPrefix '0.0.0.0/0'
+$resolvers = Get-DnsClientServerAddress -AddressFamily IPv4
+$profiles = Get-NetConnectionProfile
+$proxy = Get-ItemProperty 'HKCU:\Software\Microsoft\Windows\CurrentVersion\Internet Settings'
+@{
+    adapters = @(foreach ($a in $adapters) {
+        $mine = { $_.InterfaceIndex -eq $a.InterfaceIndex }
+        $seen = @($profiles | Where-Object $mine)[0]
+        @{
+            name = $a.Name; description = $a.InterfaceDescription; status = "$($a.Status)"
+            virtual = $a.Virtual; medium = $a.NdisPhysicalMedium; bits_per_second = $a.ReceiveLinkSpeed
+            driver_version = $a.DriverVersionString; driver_date = "$($a.DriverDate)"
+            addresses = @($addresses | Where-Object $mine | ForEach-Object {
+                @{ ip = $_.IPAddress; prefix = $_.PrefixLength; origin = [int]$_.PrefixOrigin; state = [int]$_.AddressState }
+            })
+            gateway = @($routes | Where-Object $mine)[0].NextHop
+            dns = @(($resolvers | Where-Object $mine).ServerAddresses)
+            static_dns = (Get-ItemProperty "HKLM:\SYSTEM\CurrentControlSet\Services\Tcpip\Parameters\Interfaces\$($a.InterfaceGuid)").NameServer
+            reach = if ($seen) { [int]$seen.IPv4Connectivity, [int]$seen.IPv6Connectivity }
+        }
+    })
+    proxy = if ($proxy.ProxyEnable) { $proxy.ProxyServer }
+    proxy_script = [bool]$proxy.AutoConfigURL
+    listening_ports = @(if ($proxy.ProxyEnable) { (Get-NetTCPConnection -State Listen).LocalPort })
+}

@@ -1,0 +1,7 @@
+# Never Win32_Product: querying it makes Windows Installer check every package.
+$keys = 'HKLM:\SOFTWARE', 'HKLM:\SOFTWARE\WOW6432Node', 'HKCU:\Software' | ForEach-Object { "$_\Microsoft\Windows\CurrentVersion\Uninstall\*" }
+@{
+    programs = @(Get-ItemProperty $keys -ErrorAction SilentlyContinue | Where-Object { $_.DisplayName -and -not $_.SystemComponent } | ForEach-Object {
+        @{ name = "$($_.DisplayName)"; version = "$($_.DisplayVersion)"; publisher = "$($_.Publisher)"; install_date = "$($_.InstallDate)"; size_kb = $_.EstimatedSize -as [long] }
+    })
+}
