@@ -13,6 +13,7 @@ from health_agent.interfaces.commands import (
     monitoring,
     repairing,
     reporting,
+    serving,
 )
 from health_agent.text import printable
 
@@ -48,6 +49,10 @@ app.command()(repairing.restart_component)
 app.command()(repairing.fix)
 app.command()(repairing.undo)
 app.command()(repairing.repairs)
+
+# MCP
+app.command()(serving.mcp)
+app.command()(serving.mcp_config)
 
 
 def main() -> None:

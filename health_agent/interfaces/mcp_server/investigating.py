@@ -1,0 +1,113 @@
+"""The tools that work on any machine, simulated and saved ones too. Clients read the docstrings."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated
+
+from anyio.from_thread import check_cancelled
+from pydantic import Field, ValidationError
+
+from health_agent.diagnosis.facts import fact_of
+from health_agent.diagnosis.investigation import Diagnosis, Investigation
+from health_agent.diagnosis.playbooks import CHANGES, PLAYBOOKS, Playbook
+from health_agent.errors import UsageError
+from health_agent.interfaces.reports.changes import ChangesDocument, changes_document
+from health_agent.interfaces.reports.document import SCHEMA_VERSION, Document, ProbeJson, document
+from health_agent.probes.machine import Machine
+from health_agent.probes.probe import Focus, Probe
+from health_agent.probes.registry import PROBES
+from health_agent.probes.results import Request
+from health_agent.settings import Settings
+from health_agent.text import one_line
+
+
+def _one_of(meanings: dict[str, str]) -> object:
+    described = " ".join(f"{name}: {meaning}" for name, meaning in meanings.items())
+    return Field(
+        description=described,
+        pattern=f"^({'|'.join(meanings)})$",
+        json_schema_extra={"enum": list(meanings)},
+    )
+
+
+Topic = Annotated[str, _one_of({name: f'"{book.question}"' for name, book in PLAYBOOKS.items()})]
+ProbeName = Annotated[str, _one_of({name: f"{probe.title}." for name, probe in PROBES.items()})]
+
+_FOCUS = {
+    "process": "A program's name, for the processes probe.",
+    "provider": "An event source such as Application Error, for the events probe.",
+    "folder": "A full path on a local drive, for the folder probe.",
+    "hours": "How far back the events probe looks, from 1 to 8760.",
+}
+
+
+class ProbeReport(ProbeJson):
+    schema_version: int = SCHEMA_VERSION
+    taken_at: datetime
+    summary: str
+    details: list[str] = Field(description="A line for each item, the most telling first.")
+
+
+@dataclass(frozen=True)
+class InvestigatingTools:
+    machine: Machine
+    settings: Settings
+
+    def investigate(self, topic: Topic) -> Document:
+        """Start here. Runs the checks for one kind of trouble and returns a verdict, and findings
+        with evidence and advice, the most likely cause first. `disk` and `full` scan folders and
+        can take a minute or more. Only `network` sends packets (pings, name look-ups and small
+        web requests), so use it only when the user asks about the network.
+        """
+        return document(self._diagnose(PLAYBOOKS[topic]))
+
+    def run_probe(
+        self,
+        name: ProbeName,
+        process: Annotated[str | None, Field(description=_FOCUS["process"])] = None,
+        provider: Annotated[str | None, Field(description=_FOCUS["provider"])] = None,
+        folder: Annotated[str | None, Field(description=_FOCUS["folder"])] = None,
+        hours: Annotated[int | None, Field(description=_FOCUS["hours"])] = None,
+    ) -> ProbeReport:
+        """Take one fresh reading, to follow a lead from an investigation. It gives facts and no
+        judgement. Only `connectivity` and `bandwidth` (a download of up to 25 MB) send packets,
+        so use them only when the user asks about the network.
+        """
+        probe = PROBES[name]
+        focus = _focus(probe, process=process, provider=provider, folder=folder, hours=hours)
+        (result,) = self.machine.read([Request(probe, focus)])
+        summary, *details = fact_of(result, focus).lines
+        return ProbeReport(
+            name=name,
+            status=result.capture.status,
+            reason=result.capture.reason,
+            taken_at=result.capture.taken_at,
+            summary=summary,
+            details=details,
+        )
+
+    def get_timeline(self) -> ChangesDocument:
+        """What changed in the last 30 days: installs, updates, drivers and crashes, newest first.
+        A change just before the trouble began is a lead, not proof.
+        """
+        return changes_document(self._diagnose(CHANGES))
+
+    def _diagnose(self, playbook: Playbook) -> Diagnosis:
+        investigation = Investigation(self.machine, playbook, self.settings.silenced_findings)
+        for _ in investigation.measure(playbook.probes):
+            check_cancelled()  # Start no more probes once the client has cancelled or gone.
+        return investigation.diagnose()
+
+
+def _focus(probe: Probe, **parts: str | int | None) -> Focus:
+    given = {part: value for part, value in parts.items() if value not in (None, "")}
+    # `process` narrows what is shown, so it is no parameter of the script.
+    taken = ("process",) if probe.name == "processes" else probe.parameters
+    if unused := sorted(given.keys() - taken):
+        raise UsageError(f"The {probe.name} probe takes no {unused[0]}. Leave it out.")
+    try:
+        return Focus.model_validate(given)
+    except ValidationError as error:
+        part = str(error.errors()[0]["loc"][0])
+        value = one_line(str(given[part]), 60)
+        raise UsageError(f"'{value}' cannot be used. {part}: {_FOCUS[part]}") from error

@@ -1,0 +1,60 @@
+"""The tools that change this computer, each through the gate. Clients read the docstrings."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from mcp.types import CallToolResult, TextContent
+from pydantic import Field
+
+from health_agent.findings import RepairOffer
+from health_agent.interfaces.mcp_server.local import Port
+from health_agent.repairs.gate import Gate
+from health_agent.repairs.outcome import Outcome
+from health_agent.repairs.terminate import Pid
+
+Reply = Annotated[CallToolResult, Outcome]
+DryRun = Annotated[bool, Field(description="Only preview it, and change nothing.")]
+
+
+@dataclass(frozen=True)
+class RepairTools:
+    gate: Gate
+
+    def terminate_process(
+        self,
+        pid: Pid,
+        create_time: Annotated[float, Field(description="Exactly as inspect_process gave it.")],
+        tree: Annotated[bool, Field(description="Also end every process it started.")] = False,
+        dry_run: DryRun = False,
+    ) -> Reply:
+        """End a process and verify that it is gone. Unsaved work in it is lost, and there is no
+        undo. A program with a window is asked to close first. Refused for a protected process,
+        for a tree that holds one, and when create_time does not match (the PID was reused).
+        """
+        return self._run("terminate", dry_run, pid=pid, create_time=create_time, tree=tree)
+
+    def clear_port(self, port: Port, dry_run: DryRun = False) -> Reply:
+        """End every process that holds a TCP or UDP port now, and verify that the port is free.
+        There is no undo, so look with inspect_port first. Refused for a protected process and
+        for Docker's or WSL's port relay.
+        """
+        return self._run("clear-port", dry_run, port=port)
+
+    def restart_windows_component(
+        self, name: Literal["explorer", "dwm"], dry_run: DryRun = False
+    ) -> Reply:
+        """Restart Explorer (a frozen taskbar or desktop; folder windows close and their file
+        copies stop) or the Desktop Window Manager, and verify that a new one runs. dwm is
+        refused unless the user has enabled high-risk repairs, and then Windows asks them (UAC).
+        """
+        return self._run("restart-component", dry_run, name=name)
+
+    def _run(self, action: str, dry_run: bool, **arguments: str | float | bool) -> CallToolResult:
+        """A refusal or a failure is an error result that still carries the whole outcome."""
+        outcome = self.gate.run(RepairOffer(action, action, arguments), dry_run)
+        texts = (f"{outcome.status.upper()}: {outcome.message}", outcome.model_dump_json())
+        return CallToolResult(
+            content=[TextContent(type="text", text=text) for text in texts],
+            structured_content=outcome.model_dump(mode="json"),
+            is_error=not outcome.ok,
+        )

@@ -1,0 +1,104 @@
+"""Which tools a client is offered, what it is told, and how its calls are run."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import anyio
+from mcp.server.mcpserver import Context, MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import CallToolResult, InputRequiredResult, ToolAnnotations
+
+from health_agent import __version__
+from health_agent.errors import HealthAgentError
+from health_agent.interfaces.mcp_server.investigating import InvestigatingTools
+from health_agent.interfaces.mcp_server.local import LocalTools
+from health_agent.interfaces.mcp_server.repairing import RepairTools
+from health_agent.probes.machine import Machine, Place
+from health_agent.prompts import load_prompt
+from health_agent.repairs.gate import Gate
+from health_agent.settings import Settings
+from health_agent.text import one_line
+
+_READS = ToolAnnotations(read_only_hint=True, destructive_hint=False, open_world_hint=False)
+_MAY_SEND_PACKETS = _READS.model_copy(update={"open_world_hint": True})
+_DESTROYS = ToolAnnotations(
+    read_only_hint=False, destructive_hint=True, idempotent_hint=False, open_world_hint=False
+)
+
+
+def build_server(machine: Machine, settings: Settings, *, read_only: bool) -> MCPServer:
+    is_here = machine.place is Place.HERE
+    may_repair = is_here and not read_only
+    server = _Server(_instructions(machine.place, may_repair=may_repair))
+    anywhere = InvestigatingTools(machine, settings)
+    probing = _READS if machine.place is Place.SNAPSHOT else _MAY_SEND_PACKETS
+    server.offer(probing, anywhere.investigate, anywhere.run_probe)
+    server.offer(_READS, anywhere.get_timeline)
+    if is_here:
+        here = LocalTools(settings)
+        server.offer(_READS, here.get_system_health, here.diagnose_slowdown)
+        server.offer(_READS, here.list_recent_incidents, here.inspect_process, here.inspect_port)
+    if may_repair:
+        # The client has asked its user before it calls a destructive tool.
+        fix = RepairTools(Gate(machine, settings, consent=lambda preview: True, origin="mcp"))
+        server.offer(_DESTROYS, fix.terminate_process, fix.clear_port)
+        server.offer(_DESTROYS, fix.restart_windows_component)
+    return server
+
+
+def _instructions(place: Place, *, may_repair: bool) -> str:
+    subject = {
+        Place.HERE: "the computer that this server runs on",
+        Place.BEHIND_SERVER: "a PC behind another server, which may not be this computer",
+        Place.SNAPSHOT: "a saved snapshot of a PC as it was at `taken_at`, not this computer now",
+    }[place]
+    changes = load_prompt("mcp_repairs") if may_repair else "No tool here changes anything."
+    return f"Every result describes {subject}.\n\n{load_prompt('mcp_server')}\n\n{changes}"
+
+
+class _Server(MCPServer):
+    def __init__(self, instructions: str) -> None:
+        super().__init__(
+            "health-agent", instructions=instructions, version=__version__, log_level="WARNING"
+        )
+        self._turn = anyio.Lock()
+        self._parameters: dict[str, list[str]] = {}
+
+    def offer(self, annotations: ToolAnnotations, *tools: Callable[..., object]) -> None:
+        for tool in tools:
+            self._parameters[tool.__name__] = list(inspect.signature(tool).parameters)
+            self.add_tool(
+                _passing_errors_on(tool),
+                title=tool.__name__.replace("_", " ").capitalize(),
+                description=one_line(tool.__doc__ or ""),
+                annotations=annotations,
+            )
+
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
+    ) -> CallToolResult | InputRequiredResult:
+        # The library drops unknown arguments, so a misspelt `dry_run` would end a process.
+        known = self._parameters.get(name)
+        if known is not None and (unknown := sorted(arguments.keys() - known)):
+            raise ToolError(
+                f"Nothing was done: {name} has no argument {one_line(unknown[0], 60)!r}. "
+                f"It takes {', '.join(known) or 'none'}."
+            )
+        # Probes side by side would measure each other. A call cancelled while it waits never runs.
+        async with self._turn:
+            return await super().call_tool(name, arguments, context)
+
+
+def _passing_errors_on(tool: Callable[..., object]) -> Callable[..., object]:
+    """The library hides the text of any error but its own."""
+
+    @wraps(tool)
+    def call(**arguments: object) -> object:
+        try:
+            return tool(**arguments)
+        except HealthAgentError as error:
+            raise ToolError(one_line(str(error))) from error
+
+    return call
