@@ -77,7 +77,7 @@ class Consultation:
             case.add_findings(lookup.findings)
             case.investigate(lookup.playbook, user_asked=True)
         elif chosen := playbook or route(case.question):
-            case.add_findings(lookups.recorded_findings(case, chosen))
+            case.add_findings(lookups.recorded_for(case, chosen))
             case.investigate(chosen, user_asked=True)
         return False
 

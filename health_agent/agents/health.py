@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from health_agent.agents import lookups
+from health_agent.agents import lookups, the_past
 from health_agent.agents.case import Case
 from health_agent.diagnosis.answer_check import objection
 from health_agent.diagnosis.facts import Fact, briefing, finding_fact, finding_lines
@@ -115,9 +115,9 @@ class HealthAgent(Agent):
         fact = self.case.follow(arguments["probe"], focus)
         return "\n".join([*finding_lines(self.case.diagnosis, known=before), _as_text(fact)])
 
-    def _history(self, at: str = "") -> str:
+    def _history(self, at: str) -> str:
         """what happened at HH:MM"""
-        return self._noted("history", *lookups.history_findings(at, self.case.settings))
+        return self._noted("history", *the_past.findings_at(at))
 
     def _port(self, port: int) -> str:
         return self._noted("port", lookups.port_finding(port, self.case.settings))

@@ -4,8 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from health_agent.agents import the_past
 from health_agent.agents.case import Case
-from health_agent.diagnosis.playbooks import Playbook
+from health_agent.diagnosis.facts import sentences
+from health_agent.diagnosis.playbooks import FULL, SLOW, Playbook
+from health_agent.diagnosis.routing import route
 from health_agent.errors import UsageError
 from health_agent.findings import Finding, RepairOffer, Severity
 from health_agent.probes.machine import Place
@@ -24,19 +27,32 @@ class Lookup:
 
 
 def asked_for(case: Case) -> Lookup | None:
-    port, pid = _PORT.search(case.question), _PID.search(case.question)
-    if (port or pid) and case.machine.place is not Place.HERE:
+    question, is_here = case.question, case.machine.place is Place.HERE
+    port, pid = _PORT.search(question), _PID.search(question)
+    if (port or pid) and not is_here:
         raise UsageError("Ports and PIDs can be looked up only on the computer that runs this.")
     if port:
-        return _only(port_finding(int(port[1]), case.settings))
+        return _only([port_finding(int(port[1]), case.settings)])
     if pid:
-        return _only(process_finding(int(pid[1]), case.settings))
+        return _only([process_finding(int(pid[1]), case.settings)])
+    if is_here and (time := the_past.time_in(question)) and route(question) in (SLOW, None):
+        return _only(the_past.findings_at(time))
     return None
 
 
-def _only(finding: Finding) -> Lookup:
-    playbook = Playbook(name="lookup", question="", probes=("system",), all_clear=finding.title)
-    return Lookup(playbook, [finding])
+def recorded_for(case: Case, playbook: Playbook) -> list[Finding]:
+    """What the monitor can add to an investigation of this computer."""
+    if case.machine.place is Place.HERE and playbook.name in (SLOW.name, FULL.name):
+        return the_past.recent_findings(case.question, case.settings)
+    return []
+
+
+def _only(findings: list[Finding]) -> Lookup:
+    """The findings are the whole answer, so the first stands as the verdict."""
+    verdict = sentences([findings[0].title])
+    return Lookup(
+        Playbook(name="lookup", question="", probes=("system",), all_clear=verdict), findings
+    )
 
 
 def port_finding(port: int, settings: Settings) -> Finding:
@@ -78,7 +94,3 @@ def process_finding(pid: int, settings: Settings) -> Finding:
         if report.protected
         else (RepairOffer("terminate", f"End {report.name}", target),),
     )
-
-
-def recorded_findings(case, playbook):
-    return []

@@ -10,6 +10,7 @@ from health_agent.units import count, series
 
 BY_RULES = "This answer comes from the rules, not from a model."
 
+_BLIND_SPOTS = ("monitor.gap", "viewpoint")
 _MOST_OTHERS = 4
 _MOST_LINES = 6
 _COMMON_WORDS = re.compile(
@@ -56,6 +57,8 @@ def rules_answer(diagnosis: Diagnosis) -> str:
 def _paragraphs(diagnosis: Diagnosis) -> Iterator[str]:
     if not diagnosis.problems:
         yield diagnosis.verdict
+        if gap := next((f for f in diagnosis.findings if f.matches(_BLIND_SPOTS)), None):
+            yield sentences([gap.title if gap.title not in diagnosis.verdict else "", gap.advice])
         return
     cause, *rest = diagnosis.problems
     yield sentences([cause.title, cause.advice])

@@ -1,4 +1,4 @@
-"""An MCP server with windows-mcp's tool and one fault: python faulty_shell_server.py FAULT MARKER"""
+"""A server like windows-mcp, with one fault: python faulty_shell_server.py FAULT MARKER"""
 
 import json
 import os

@@ -1,0 +1,87 @@
+"""Questions about an earlier slowdown, against a record written as the monitor writes it."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from health_agent import paths, store
+from health_agent.agents import the_past
+from health_agent.monitor import tables
+from health_agent.monitor.records import Contributor, Incident, Sample
+from health_agent.probes.machine import Machine, Place
+from health_agent.probes.sources import NativeSource
+from health_agent.settings import Settings
+from tests.support.consulting import consulting
+from tests.support.model_server import answer, call, prompt_text
+
+HERE = Machine(NativeSource(), Place.HERE)
+
+
+@pytest.fixture
+def time_of_incident():
+    began = datetime.now(UTC) - timedelta(minutes=50)
+    sample = Sample(
+        at=began, seconds=2, cpu_percent=99, memory_percent=40, memory_available_bytes=1
+    )
+    hog = Contributor(
+        name="encoder.exe",
+        processes=1,
+        pid=2**22 + 1,
+        create_time=1,
+        command_line="",
+        unit="percent",
+        before=0,
+        during=95,
+    )
+    incident = Incident(
+        id="1",
+        resource="cpu",
+        state="ended",
+        started_at=began,
+        last_seen_at=began + timedelta(minutes=3),
+        peak_percent=99,
+        contributors=[hog],
+        samples=[sample],
+    )
+    with store.connect(paths.monitor_database(), tables.MIGRATIONS) as db, db:
+        tables.write(db, [incident])
+    return f"{began.astimezone():%H:%M}"
+
+
+def test_a_time_of_day_finds_its_incident_with_no_model(time_of_incident):
+    with consulting(HERE) as (consultation, _, _):
+        result = consultation.ask(f"What made it slow at {time_of_incident}?")
+    assert result.text.startswith("encoder.exe kept the CPU busy for 3 minutes")
+
+
+def test_the_model_can_ask_the_record_and_cite_it(time_of_incident):
+    said = "encoder.exe took 95% of the CPU [history]."
+    with consulting(HERE, [call("history", at=time_of_incident), answer(said)]) as (
+        talk,
+        _,
+        server,
+    ):
+        assert talk.ask("It felt like treacle after lunch").text == said
+    assert "has since exited" in prompt_text(server.requests[-1])
+
+
+@pytest.mark.usefixtures("time_of_incident")
+@pytest.mark.parametrize(
+    ("question", "found"),
+    [
+        ("slow", False),
+        ("slow half an hour ago", True),
+        ("slow 45 mins ago", True),
+        ("slow earlier", True),
+    ],
+)
+def test_the_question_sets_how_far_back_to_look(question, found):
+    titles = [finding.title for finding in the_past.recent_findings(question, Settings())]
+    assert any("encoder.exe" in title for title in titles) is found
+
+
+def test_a_time_with_no_record_says_so_and_how_to_get_one():
+    with consulting(HERE) as (consultation, _, _):
+        text = consultation.ask("why was it slow at 2:05 pm").text
+    assert "was not recording" in text
+    assert "health-agent" in text
