@@ -4,10 +4,10 @@ import shlex
 import sys
 from pathlib import Path
 
+from health_agent.diagnosis.investigation import investigate
+from health_agent.diagnosis.playbooks import FULL
 from health_agent.interfaces.connect import open_machine
-from health_agent.probes.registry import PROBES
-from health_agent.probes.results import Request
-from health_agent.probes.snapshot import SNAPSHOT_PROBES, save_snapshot
+from health_agent.probes.snapshot import save_snapshot
 from health_agent.settings import Settings
 from machine_cases import MACHINES
 
@@ -24,8 +24,8 @@ NOTE = "The PC is simulated, as an example."
 def make(description: Path, output: Path) -> None:
     server = shlex.join([sys.executable, str(SIMULATOR), str(description)])
     with open_machine(Settings(mcp_command=server)) as machine:
-        results = machine.read([Request(PROBES[name]) for name in SNAPSHOT_PROBES])
-        save_snapshot(output, [result.capture for result in results], NOTE)
+        results = investigate(machine, FULL).results
+    save_snapshot(output, [result.capture for result in results], NOTE)
 
 
 if __name__ == "__main__":

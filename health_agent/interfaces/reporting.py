@@ -8,7 +8,7 @@ from rich.text import Text
 from typer import Exit
 
 from health_agent.diagnosis.investigation import Diagnosis, Investigation
-from health_agent.diagnosis.playbooks import CHANGES, FULL
+from health_agent.diagnosis.playbooks import CHANGES, FULL, PLAYBOOKS
 from health_agent.errors import HealthAgentError, UsageError
 from health_agent.interfaces.connect import open_machine
 from health_agent.interfaces.flags import INTERRUPTED
@@ -21,7 +21,7 @@ from health_agent.probes.identity import Identity
 from health_agent.probes.machine import Place
 from health_agent.probes.redaction.redactor import redact as redact_captures
 from health_agent.probes.registry import PROBES
-from health_agent.probes.snapshot import SNAPSHOT_PROBES, load_snapshot, save_snapshot
+from health_agent.probes.snapshot import load_snapshot, save_snapshot
 from health_agent.settings import Settings
 from health_agent.store import StoreError
 from health_agent.system.viewer import open_report
@@ -69,13 +69,14 @@ def make_snapshot(
     yes: bool,
 ) -> None:
     check_file_path(output)
+    names = tuple(dict.fromkeys(name for book in PLAYBOOKS.values() for name in book.probes))
     console = open_console()
     with open_machine(settings, snapshot, console, yes=yes) as machine:
         investigation = Investigation(machine, FULL)
         if not (network or snapshot):
-            tests = (name for name, probe in PROBES.items() if probe.sends_packets)
+            tests = (name for name in names if PROBES[name].sends_packets)
             investigation.leave_out(tests, "the snapshot was made without --network")
-        finished = _measure(console, investigation, SNAPSHOT_PROBES)
+        finished = _measure(console, investigation, names)
     diagnosis = investigation.diagnose()
     captures = [result.capture for result in diagnosis.results]
     save_snapshot(output, redact_captures(captures) if redact else captures, _note_of(snapshot))

@@ -17,7 +17,6 @@ from health_agent.units import MB, size
 FORMAT = "health-agent snapshot"
 VERSION = 1
 MAX_BYTES = 64 * MB
-SNAPSHOT_PROBES = tuple(name for name in PROBES if name != "folder")  # That one needs a folder.
 _MAX_DEPTH = 24
 _MAKE_ANOTHER = "Make a new one with: health-agent snapshot -o FILE"
 

@@ -1,4 +1,8 @@
+from ipaddress import ip_address
+
 import pytest
+from hypothesis import given
+from hypothesis.strategies import ip_addresses
 
 from health_agent.probes.redaction.redactor import redact
 from health_agent.probes.results import Capture
@@ -36,10 +40,10 @@ def redacted(text, *, user="jsmith", field="message"):
         (r"USB\VID_0781&PID_5581\4C530001230", r"USB\VID_0781&PID_5581\serial-1"),
         ("A4-5E-60-C1-22-9F is a4:5e:60:c1:22:9f", "02-00-00-00-00-01 is 02:00:00:00:00:01"),
         ("MAC:a4:5e:60:c1:22:9f.", "MAC:02:00:00:00:00:01."),
-        ("192.168.178.23 via 192.168.178.1.", "10.200.1.23 via 10.200.1.1."),
-        ("169.254.83.107", "169.254.0.1"),
-        ("http://93.184.216.34:8080/", "http://203.0.113.1:8080/"),
-        ("[2a02:8109:9c40::5b1]:443", "[2001:db8::1]:443"),
+        ("192.168.178.23 via 192.168.178.1.", "192.168.222.222 via 192.168.222.206."),
+        ("169.254.83.107", "169.254.222.222"),
+        ("http://93.184.216.34:8080/", "http://192.88.99.1:8080/"),
+        ("[2a02:8109:9c40::5b1]:443", "[3ffe::1]:443"),
         ("fe80::1c2b:3aff:fe4d:5e6f%12", "fe80::1%12"),
     ],
 )
@@ -64,6 +68,25 @@ def test_what_points_to_nobody_stays(text):
 
 def test_a_path_may_end_in_a_name_with_spaces():
     assert redacted(r"C:\Users\Mary Major", field="path") == r"C:\Users\user-2"
+
+
+@given(ip_addresses(network="10.0.0.0/8"), ip_addresses(network="10.0.0.0/8"))
+def test_two_addresses_share_the_same_subnets_afterwards(first, second):
+    new_first, new_second = map(ip_address, redacted(f"{first} {second}").split())
+    assert (int(new_first) ^ int(new_second)).bit_length() == (
+        int(first) ^ int(second)
+    ).bit_length()
+
+
+@pytest.mark.parametrize("address", ["93.184.216.34", "2a02:8109::1", "172.20.1.9", "fd12::7"])
+def test_an_address_stays_public_or_private(address):
+    assert redacted(address) != address
+    assert ip_address(redacted(address)).is_global == ip_address(address).is_global
+
+
+def test_a_proxy_loses_its_name_unless_it_is_this_pc():
+    proxies = "http=proxy.fabrikam.example:8080;https=localhost:8888"
+    assert redacted(proxies, field="proxy") == "http=host-2:8080;https=localhost:8888"
 
 
 def test_a_version_field_is_not_taken_for_an_address():

@@ -19,7 +19,7 @@ _SEVERITY_NOUNS = {
     Severity.WARNING: "warning",
     Severity.INFO: "note",
 }
-_MOST_DETAILS = 25
+_MOST_DETAILS = 15
 _MOST_CHANGES = 40
 
 

@@ -1,0 +1,141 @@
+"""`report`, `snapshot` and `changes`, through the command line."""
+
+import json
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+import rigs.wine
+from health_agent.interfaces import reporting
+from health_agent.interfaces.cli import main
+from health_agent.probes.machine import Machine, Place
+from health_agent.probes.registry import PROBES
+from health_agent.probes.snapshot import load_snapshot
+from health_agent.probes.sources import SnapshotSource
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "blue-screens.json"
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["health-agent", *map(str, arguments), "--no-model"])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture(autouse=True)
+def opened(monkeypatch):
+    paths = []
+    monkeypatch.setattr(reporting, "open_report", paths.append)
+    return paths
+
+
+class Replay:
+    """Answers as the example PC did, and notes what it was asked."""
+
+    def __init__(self):
+        self.asked = []
+        self.interrupt_at = None
+
+    def fetch(self, requests):
+        for request, capture in SnapshotSource(load_snapshot(EXAMPLE).captures).fetch(requests):
+            if capture.name == self.interrupt_at:
+                raise KeyboardInterrupt
+            self.asked.append(capture.name)
+            yield request, capture
+
+
+@pytest.fixture
+def pc(monkeypatch):
+    replay = Replay()
+
+    @contextmanager
+    def open_machine(*arguments, **options):
+        yield Machine(replay, Place.BEHIND_SERVER)
+
+    monkeypatch.setattr(reporting, "open_machine", open_machine)
+    return replay
+
+
+def test_a_report_is_written_named_and_opened(run, opened):
+    status, output, _ = run("report", "--from", EXAMPLE, "--backend", "npu", "--stepwise")
+    (path,) = opened
+    assert status == 0
+    assert path.name in output
+    assert "simulated" in path.read_text("utf-8")
+
+
+def test_no_open_and_fail_on(run, opened, tmp_path):
+    arguments = ["--from", EXAMPLE, "--no-open", "--fail-on", "warning"]
+    assert run("report", "-o", tmp_path / "new" / "r.md", *arguments)[0] == 3
+    assert (tmp_path / "new" / "r.md").exists()
+    assert not opened
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "message"), [("report", "r.pdf", ".html"), ("snapshot", "", "folder")]
+)
+def test_a_bad_output_is_refused_before_measuring(run, pc, tmp_path, command, name, message):
+    status, _, errors = run(command, "-o", tmp_path / name)
+    assert (status, pc.asked) == (2, [])
+    assert message in errors
+
+
+def test_a_report_never_replaces_the_snapshot_it_reads(run, tmp_path):
+    copy = tmp_path / "pc.json"
+    copy.write_bytes(EXAMPLE.read_bytes())
+    assert run("report", "--from", copy, "-o", copy)[0] == 2
+    assert copy.read_bytes() == EXAMPLE.read_bytes()
+
+
+def test_a_snapshot_sends_packets_only_when_asked(run, pc, tmp_path):
+    senders = {name for name, probe in PROBES.items() if probe.sends_packets}
+    assert run("snapshot", "-o", tmp_path / "pc.json")[0] == 0
+    assert set(pc.asked) == set(PROBES) - senders - {"folder"}
+    run("snapshot", "-o", tmp_path / "pc.json", "--network")
+    assert senders & set(pc.asked) == {"connectivity"}
+
+
+def test_ctrl_c_keeps_what_was_gathered(run, pc, opened, tmp_path):
+    pc.interrupt_at = "memory"
+    assert run("report", "-o", tmp_path / "r.json")[0] == 130
+    probes = {p["name"]: p for p in json.loads((tmp_path / "r.json").read_text())["probes"]}
+    assert probes["system"]["status"] == "ok"
+    assert probes["memory"]["reason"] == "it was interrupted"
+    assert not opened
+
+
+def test_a_snapshot_can_be_redacted_afterwards(run, tmp_path):
+    run("snapshot", "--from", EXAMPLE, "--redact", "-o", tmp_path / "pc.json")
+    host = load_snapshot(EXAMPLE).captures[0].data["host"]
+    assert host.lower() not in (tmp_path / "pc.json").read_text().lower()
+    assert "simulated" in load_snapshot(tmp_path / "pc.json").note
+
+
+def test_notepad_still_shows_the_report_after_the_command_has_ended(wine):
+    command = ["health-agent", "report", "--no-model", "--from", rigs.wine.windows_path(EXAMPLE)]
+    assert "SYSTEM HEALTH REPORT" in wine(*rigs.wine.READ_NOTEPAD, *command).stdout
+
+
+def test_changes_lists_the_install_below_the_crashes_that_followed_it(run):
+    status, output, _ = run("changes", "--from", EXAMPLE, "--json")
+    changes = json.loads(output)["changes"]
+    assert status == 0
+    assert set(changes[0]) == {"at", "kind", "title", "date_only"}
+    kinds = [change["kind"] for change in changes]
+    assert kinds.index("crash") < kinds.index("install")
+    shown = " ".join(run("changes", "--from", EXAMPLE)[1].split())
+    assert all(change["title"] in shown for change in changes)
+
+
+@pytest.mark.parametrize("suffix", [".txt", ".md", ".html"])
+def test_a_report_has_the_timeline(run, tmp_path, suffix):
+    run("report", "--from", EXAMPLE, "-o", tmp_path / f"r{suffix}")
+    timeline = (tmp_path / f"r{suffix}").read_text("utf-8").lower().partition("newest first")[2]
+    assert "was installed" in timeline

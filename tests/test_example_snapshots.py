@@ -1,0 +1,32 @@
+"""The snapshots in examples/ give their machine's diagnosis, redacted or not."""
+
+import pytest
+
+from health_agent.diagnosis.investigation import investigate
+from health_agent.diagnosis.playbooks import FULL, PLAYBOOKS
+from health_agent.probes.machine import Machine, Place
+from health_agent.probes.redaction.redactor import redact
+from health_agent.probes.snapshot import load_snapshot
+from health_agent.probes.sources import SnapshotSource
+from machine_cases import MACHINES, MachineCase
+from make_examples import EXAMPLES, FOLDER
+
+
+def diagnose(captures, playbook):
+    return investigate(Machine(SnapshotSource(captures), Place.SNAPSHOT), playbook)
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_an_example_says_it_is_simulated_and_names_its_cause(name):
+    case, example = MachineCase.load(MACHINES / EXAMPLES[name]), load_snapshot(FOLDER / name)
+    diagnosis = diagnose(example.captures, PLAYBOOKS[case.ask])
+    assert "simulated" in example.note
+    assert case.names_the_cause(diagnosis.findings)
+    assert not diagnosis.unchecked, "Run scripts/make_examples.py"
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_redaction_keeps_the_diagnosis(name):
+    captures = load_snapshot(FOLDER / name).captures
+    before, after = (diagnose(each, FULL).findings for each in (captures, redact(captures)))
+    assert [(f.id, f.severity) for f in after] == [(f.id, f.severity) for f in before]
