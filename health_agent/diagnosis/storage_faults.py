@@ -114,7 +114,7 @@ def controller_resets(log: Events) -> Iterator[Finding]:
     for driver, events in grouped(log.of(_CONTROLLERS, 129), lambda e: e.group.source).items():
         is_usb = driver.casefold() == "uaspstor"
         recurs = log.persists(episodes(events, _SITTING) if is_usb else events, 3)
-        kind = "USB" if is_usb else "NVMe" if "nvme" in driver.casefold() else "SATA or RAID"
+        disk = "A USB disk" if is_usb else "An NVMe disk" if "nvme" in driver else "A disk"
         advice = (
             "Try another cable and a port on the PC itself, or a powered hub."
             if is_usb
@@ -124,8 +124,8 @@ def controller_resets(log: Events) -> Iterator[Finding]:
         yield Finding(
             id=f"disk.resets:{driver}",
             severity=Severity.WARNING if recurs else Severity.INFO,
-            title=f"A {kind} disk timed out and its storage controller ({driver}) was reset "
-            f"{times(events)}".replace("A NVMe", "An NVMe"),
+            title=f"{disk} timed out and its storage controller ({driver}) was reset "
+            f"{times(events)}",
             evidence=(*log.tally(events), "Each reset freezes whatever is waiting for the disk"),
             advice=advice if recurs else _WATCH,
             confidence=Confidence.MEDIUM,

@@ -21,7 +21,8 @@ $result.ping_ms = @(1..5 | ForEach-Object {
 $result.gateway_on_link = [bool](Get-NetNeighbor -IPAddress $route.NextHop | Where-Object { [int]$_.State -gt 1 })
 $result.internet_by_address = $false
 foreach ($address in '1.1.1.1', '8.8.8.8') {
-    $null = & $curl --silent --head --noproxy '*' --max-time 4 "https://$address/"
+    # Checking the certificate's revocation would need DNS, which is tested separately.
+    $null = & $curl --silent --head --ssl-no-revoke --noproxy '*' --max-time 4 "https://$address/"
     if ($LASTEXITCODE -eq 0) { $result.internet_by_address = $true; break }
 }
 if (-not ($result.ping_ms.Count -or $result.gateway_on_link -or $result.internet_by_address)) { return $result }

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from ipaddress import ip_address
 
 from health_agent.findings import Confidence, Finding, Severity
 from health_agent.probes.probe import Focus, Probe, Reading, Rows
@@ -20,6 +19,7 @@ _WORTH_STEALING = re.compile(
     r"|icloud|amazon|paypal|ebay|facebook|instagram|yahoo|chase|wellsfargo|coinbase|binance"
     rf"|steampowered|steamcommunity|{_VENDORS})\.[a-z.]{{2,6}}$"
 )
+_LOCAL_NETWORK = re.compile(r"10\.|192\.168\.|172\.(1[6-9]|2\d|3[01])\.|f[cde]\w*:")
 _EDIT = (
     "Unless you added these lines, remove them from C:\\Windows\\System32\\drivers\\etc\\hosts "
     "(Notepad, as administrator) and run a full antivirus scan."
@@ -45,22 +45,18 @@ def _entries(lines: Iterable[str]) -> Iterator[tuple[str, str]]:
         yield from ((address, name) for name in names)
 
 
-def _is_public(address: str) -> bool:
-    try:
-        return ip_address(address).is_global
-    except ValueError:
-        return False
-
-
 def edited_hosts(hosts: Hosts) -> Iterator[Finding]:
     redirects = list(_entries(hosts.redirects))
-    hijacked = [(address, name) for address, name in redirects if _WORTH_STEALING.search(name)]
+    hijacked = [
+        (ip, name)
+        for ip, name in redirects
+        if _WORTH_STEALING.search(name) and not _LOCAL_NETWORK.match(ip)
+    ]
     blocked = [(ip, name) for ip, name in _entries(hosts.blocks) if _PROTECTIVE.fullmatch(name)]
     if hijacked:
-        leaves_home = any(_is_public(address) for address, _ in hijacked)
         yield Finding(
             id="security.hosts-hijack",
-            severity=Severity.CRITICAL if leaves_home else Severity.WARNING,
+            severity=Severity.CRITICAL,
             title=f"The hosts file redirects {hijacked[0][1]} to {hijacked[0][0]}",
             evidence=tuple(map(" ".join, hijacked[:6])),
             advice=f"{_EDIT} Then change those sites' passwords.",
@@ -87,7 +83,7 @@ def edited_hosts(hosts: Hosts) -> Iterator[Finding]:
         yield Finding(
             id="security.hosts-edited",
             severity=Severity.INFO,
-            title=f"The hosts file has {hosts.summary()}, none aimed at a well-known site",
+            title=f"The hosts file has {hosts.summary()}, with no sign of a hijack",
             evidence=tuple(map(" ".join, redirects[:4])) or ("Every entry points to this PC",),
             advice="Ad blockers, Docker and developers add such lines. Remove any you do not want.",
         )

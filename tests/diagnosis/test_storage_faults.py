@@ -1,0 +1,46 @@
+import pytest
+
+from tests.support.faults import crashed, diagnose, log, logged, problems
+
+DISKS = {"disks": [{"number": 0, "name": "SN810"}, {"number": 1, "name": "Stick", "bus": "USB"}]}
+BURST = [20, 20.01, 20.02, 20.03, 20.04, 20.05]
+
+
+def on_disk(number, event_id, hours_ago):
+    return logged("disk", event_id, hours_ago, subject=rf"\Device\Harddisk{number}\DR{number}")
+
+
+@pytest.mark.parametrize(
+    ("group", "expected"),
+    [
+        (on_disk(0, 52, [600]), ["disk.failing:0"]),
+        (on_disk(0, 153, BURST), ["disk.io-errors:0"]),
+        (on_disk(0, 153, [20]), []),
+        (on_disk(1, 153, BURST), []),
+        (on_disk(2, 51, BURST), []),
+        (on_disk(1, 153, range(1, 100, 8)), ["disk.io-errors:1"]),
+        (logged("iaStorAC", 129, [1, 9, 30], 3), ["disk.resets:iaStorAC"]),
+        (logged("UASPStor", 129, BURST, 3), []),
+        (logged("Microsoft-Windows-Ntfs", 98, [1], subject="D:", state="0"), []),
+        (
+            logged("Microsoft-Windows-Ntfs", 98, [1], subject="D:", state="2"),
+            ["disk.file-system:D:"],
+        ),
+    ],
+)
+def test_what_counts_as_a_storage_fault(group, expected):
+    assert problems(events=log(group), disks=DISKS) == expected
+
+
+def test_bad_blocks_explain_only_the_crashes_that_fit():
+    events = log(
+        on_disk(0, 7, BURST),
+        crashed("unreadable.exe", "ntdll.dll", [1, 2, 3], code="c0000006"),
+        crashed("unrelated.exe", "ntdll.dll", [50, 60, 70]),
+    )
+    cause, *rest = diagnose(events=events, disks=DISKS).problems
+    assert cause.title == "The disk SN810 is failing: 6 bad blocks"
+    assert {finding.id: finding.caused_by for finding in rest} == {
+        "errors.crash:unreadable.exe": cause.id,
+        "errors.crash:unrelated.exe": None,
+    }
