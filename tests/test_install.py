@@ -69,7 +69,7 @@ def assert_names_a_cpu_hog(program):
     hog = Path(HOG).absolute()
     hog.symlink_to(interpreter)
     with ExitStack() as stack:
-        for _ in range(os.cpu_count()):
+        for _ in range(3 * os.cpu_count()):  # enough to outweigh whatever else is busy
             copy = stack.enter_context(subprocess.Popen([hog, "-c", SPIN], stdout=subprocess.PIPE))
             stack.callback(copy.kill)
             assert copy.stdout.readline()
