@@ -24,6 +24,7 @@ _PREDICTED_FAILURE = 52
 _MEDIA_DAMAGE = (_PREDICTED_FAILURE, 7, 154)
 _CONTROLLERS = r"stor(ahci|nvme|ufs)|iaStor\w*|iaVROC|UASPStor|secnvme|amd_?sata|nvme\w*|rcraid"
 _REMOVABLE = re.compile(r"\bUSB\b|flash (drive|disk)|\bSD\b|card reader", re.IGNORECASE)
+_STALL_CODES = (0xEF, 0x133)  # A stalled disk also kills critical processes and trips watchdogs.
 _SITTING = timedelta(hours=3)
 _WATCH = "Nothing to do now. Keep a backup, and look again if it recurs."
 
@@ -41,7 +42,7 @@ def _symptoms(log: Events, events: Sequence[Event]) -> tuple[str, ...]:
     return (
         "disk.busy",
         "errors.power-button",
-        *(f"errors.blue-screen:0x{code:X}" for code in (*STORAGE_CODES, 0xEF)),
+        *(f"errors.blue-screen:0x{code:X}" for code in (*STORAGE_CODES, *_STALL_CODES)),
         "errors.blue-screen:unknown",
         *{f"errors.crash:{programs.program(event)}" for event in unreadable},
         *programs.troubled_around(log, events),

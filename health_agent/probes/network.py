@@ -113,7 +113,13 @@ class Network(Reading):
         )
         return max(
             candidates,
-            key=lambda a: (a.is_up, a.is_up and bool(a.gateway), a.has_internet, a.is_wireless),
+            # Windows prefers a working cable; with nothing up, Wi-Fi is the likelier loss.
+            key=lambda a: (
+                a.is_up,
+                a.is_up and bool(a.gateway),
+                a.has_internet,
+                a.is_wireless != a.is_up,
+            ),
             default=None,
         )
 

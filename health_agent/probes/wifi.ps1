@@ -4,5 +4,5 @@ $text = @(& "$env:SystemRoot\System32\netsh.exe" wlan show interfaces)
 @{
     present = $true
     netsh_status = $LASTEXITCODE
-    netsh = @($text -match ':\s*(\d+ ?%|802\.11\w+|[\d.,]+ ?GHz)\s*$|^\s{20,}\S|:\s+(Hardware|Mat.riel)')
+    netsh = @($text -match ':\s*(\d+\s?%|802\.11\w+|[\d.,]+.{0,2}GHz)\s*$|^\s{20,}\S|:\s+(Hardware|Mat.riel)')
 }

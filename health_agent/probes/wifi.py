@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from health_agent.findings import Confidence, Finding, Severity
+from health_agent.probes.network import Network
 from health_agent.probes.probe import Focus, Probe, Reading, Rows
 from health_agent.system.scripts import load_script
 
-WEAK_SIGNAL = 40
+_WEAK_SIGNAL = 40
 _OFF = re.compile(
     r"\b(off|aus|uit|d.{1,2}sactiv\w+|disattiv\w+|desativ\w+|выкл\w*)\b|关|オフ", re.I
 )
@@ -30,7 +31,9 @@ class Wifi(Reading):
 
     @property
     def band(self) -> str:
-        return self._value(r"[\d.,]+ ?GHz").replace(",", ".")
+        # The space before the unit is a no-break one, which code pages can garble.
+        gigahertz = re.match(r"[\d.]+", self._value(r"[\d.,]+.{0,2}GHz").replace(",", "."))
+        return f"{gigahertz[0]} GHz" if gigahertz else ""
 
     @property
     def standard(self) -> str:
@@ -53,9 +56,10 @@ class Wifi(Reading):
         return [f"Standard: {self.standard}"] if self.standard else []
 
 
-def weak_signal(wifi: Wifi) -> Iterator[Finding]:
+def weak_signal(wifi: Wifi, network: Network | None) -> Iterator[Finding]:
     signal = wifi.signal_percent
-    if signal is None or signal >= WEAK_SIGNAL:
+    uplink = network and network.uplink
+    if signal is None or signal >= _WEAK_SIGNAL or (uplink and not uplink.is_wireless):
         return
     longer_reach = " The 2.4 GHz band reaches further." if wifi.band[:1] in ("5", "6") else ""
     yield Finding(

@@ -75,7 +75,7 @@ def test_dead_dns_offers_the_resolver_that_was_seen_to_work():
 @pytest.mark.parametrize(
     ("answer", "summary"),
     [
-        ({"netsh": ["Banda : 2,4 GHz", "Se?al : 81%"]}, "signal 81%, 2.4 GHz"),
+        ({"netsh": ["Banda : 2,4??GHz", "Se?al : 81%"]}, "signal 81%, 2.4 GHz"),
         ({"netsh": "信号 : 93 %"}, "signal 93%"),
         ({"netsh": ["Funkstatus : Hardware Ein", "Software Aus"]}, "radio off"),
         ({"netsh_status": 1}, "signal unknown (Location may be off)"),
@@ -83,6 +83,13 @@ def test_dead_dns_offers_the_resolver_that_was_seen_to_work():
 )
 def test_netsh_is_read_by_shape(answer, summary):
     assert diagnose(wifi={"present": True} | answer).reading(Wifi).summary() == summary
+
+
+def test_a_weak_signal_matters_only_while_wifi_carries_the_traffic():
+    wifi = {"present": True, "netsh": "Signal : 20%"}
+    cable = UPLINK | {"name": "Ethernet 2", "medium": 14, "reach": [4]}
+    assert problems(wifi=wifi, network=network(reach=[4])) == ["network.weak-signal"]
+    assert problems(wifi=wifi, network=network(cable, reach=[4])) == []
 
 
 def test_a_failed_network_card_explains_the_missing_adapter():
