@@ -70,7 +70,11 @@ def assert_names_a_cpu_hog(program):
     hog.symlink_to(interpreter)
     with ExitStack() as stack:
         for _ in range(3 * os.cpu_count()):  # enough to outweigh whatever else is busy
-            copy = stack.enter_context(subprocess.Popen([hog, "-c", SPIN], stdout=subprocess.PIPE))
+            # Linux shares the CPU between sessions first, so each copy gets its own.
+            copy = subprocess.Popen(
+                [hog, "-c", SPIN], stdout=subprocess.PIPE, start_new_session=True
+            )
+            stack.enter_context(copy)
             stack.callback(copy.kill)
             assert copy.stdout.readline()
         result = json.loads(run(program, "investigate", "slow", "--no-model", "--json"))
