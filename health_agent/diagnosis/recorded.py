@@ -14,7 +14,8 @@ from health_agent.system.process_table import is_alive
 from health_agent.text import one_line
 from health_agent.units import GB, count, duration, percent, size
 
-_LEADING_SHARE = 0.35
+_LEADING_SHARE = 0.4
+_CLEAR_LEAD = 1.5
 _CRITICAL_PERCENT = 97
 _TROUBLE = {
     # The area, what a program did, what happened, and the findings that describe the same thing.
@@ -64,7 +65,9 @@ def _culprit(incident: Incident) -> Contributor | None:
     """The program that grew most, if it accounts for a real part of the rise."""
     if not incident.contributors:
         return None
-    first = incident.contributors[0]
+    first, *others = incident.contributors
+    if others and first.growth < _CLEAR_LEAD * others[0].growth:
+        return None
     rise = sum(contributor.growth for contributor in incident.contributors)
     if incident.resource is Resource.CPU:
         rise = max(rise, incident.peak_percent / 2)
@@ -137,11 +140,13 @@ def _evidence(
 
 
 def _advice(incident: Incident, culprit: Contributor | None, alive: bool) -> str:
+    if culprit is None and incident.state != "ongoing":
+        return "Nothing needs doing now. If it returns, run fewer heavy programs at once."
     if culprit is None:
         return "Close what you are not using. `health-agent health` shows who uses the most now."
     if known := KNOWN.get(stem(culprit.name)):
         return f"This is {known.role}. {known.advice}"
-    if alive and (incident.state == "ongoing" or not incident.resource.is_rate):
+    if incident.state == "ongoing" or (alive and not incident.resource.is_rate):
         return "If you did not expect this of it, save your work in it and close it."
     return "Nothing needs doing now. If it returns, update that program or run it while away."
 

@@ -14,9 +14,9 @@ from health_agent.units import MB, count, duration, percent, size
 _RUNTIME = re.compile(r"python[\d.]*|node|npm.*|bun|deno|java|dotnet|ruby|php|esbuild|cmd|(ba)?sh")
 _TOOL = re.compile(
     r"\b(vite|webpack|esbuild|nodemon|jest|vitest|playwright|storybook|tsserver|tsx|ts-node|npx"
-    r"|(npm|pnpm|yarn|bun)(-cli\.js|\.cmd)?\"? (run|start|dev|test|exec)|next(\.js)?\"? dev|ng serve"
-    r"|pytest|http\.server|runserver|flask run|ipykernel_launcher|dotnet(\.exe)?\"? watch)\b"
-    r"|--(watch|reload)\b",
+    r"|(npm|pnpm|yarn|bun)(-cli\.js|\.cmd)?\"? (run|start|dev|test|exec)|next(\.js)?\"? dev"
+    r"|ng serve|pytest|http\.server|runserver|flask run|ipykernel_launcher"
+    r"|dotnet(\.exe)?\"? watch)\b|--(watch|reload)\b",
     re.IGNORECASE,
 )
 _SETTLED = timedelta(minutes=10)
@@ -33,7 +33,7 @@ def hung_programs(processes: Processes, hung: Collection[int]) -> Iterator[Findi
                 severity=Severity.WARNING,
                 title=f"{program.name} is not responding",
                 evidence=(
-                    f"Windows reports that a window of PID {copy.process.pid} has stopped answering",
+                    f"Windows reports that a window of PID {copy.process.pid} does not answer",
                     f"It is using {percent(copy.cpu)} of the CPU, so it may still be working"
                     if busy
                     else "It is nearly idle, so it is probably waiting for something",
@@ -88,7 +88,7 @@ def _stale(name: str, trees: list[list[Usage]], processes: Processes) -> Finding
         f"{'holds' if len(trees) == 1 else 'hold'} {size(memory)}",
         evidence=(
             *lines,
-            f"{count(len(members), 'process', 'processes')} in all, using {percent(cpu)} of the CPU",
+            f"{count(len(members), 'process', 'processes')} in all, at {percent(cpu)} CPU",
         ),
         advice="End it unless you left it running on purpose. It may also be holding a port.",
         confidence=Confidence.MEDIUM,

@@ -20,13 +20,18 @@ def settings_json(file: Path, values: Sequence[Value]) -> dict[str, object]:
 
 def show_settings(console: Console, file: Path, values: Sequence[Value]) -> None:
     table = Table(box=None, pad_edge=False)
-    for heading in ("Setting", "Value", "From"):
-        table.add_column(heading, overflow="fold")
+    for heading in ("Setting", "From", "Value"):
+        table.add_column(
+            heading, overflow="fold", no_wrap=heading != "Value" and console.width > 60
+        )
     for each in values:
-        origin = {"file": file.name, "variable": variable(each.name)}.get(each.origin, each.origin)
         value = Text(printable(as_toml(_masked(each))))
-        table.add_row(each.name, value, origin, style="" if each.origin == "default" else "bold")
+        table.add_row(
+            each.name, each.origin, value, style="" if each.origin == "default" else "bold"
+        )
     console.print(table)
+    if variables := [variable(each.name) for each in values if each.origin == "variable"]:
+        console.print(f"\nSet in the environment: {', '.join(variables)}")
     state = "is valid" if file.exists() else "does not exist. `health-agent config init` writes it"
     console.print(f"\n{file} {state}.", soft_wrap=True)
 

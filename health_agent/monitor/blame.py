@@ -46,11 +46,12 @@ class Blame:
     _accounts: dict[str, _Account] = field(default_factory=dict)
     _seconds: float = 0
 
-    def add(self, scan: Scan) -> None:
-        self._seconds += scan.seconds
+    def add(self, scan: Scan, seconds: float) -> None:
+        """`seconds` is how much of the scan's time fell within the pressure."""
+        self._seconds += seconds
         for name, amount in scan.use[self.resource].items():
             if name in self._accounts or self._has_grown(name, amount):
-                self._charge(name, amount, scan)
+                self._account(name, amount, scan).total += amount * seconds
         kept = nlargest(_FOLLOWED, self._accounts, key=self._growth)
         self._accounts = {name: self._accounts[name] for name in kept}
 
@@ -70,7 +71,8 @@ class Blame:
             if self._has_grown(name, self._during(name))
         )
 
-    def _charge(self, name: str, amount: float, scan: Scan) -> None:
+    def _account(self, name: str, amount: float, scan: Scan) -> _Account:
+        """The program's account, which describes it as it was at its peak."""
         account = self._accounts.get(name)
         if account is None or amount > account.peak:
             lead = scan.lead(name, self.resource)
@@ -78,7 +80,7 @@ class Blame:
             if not account.processes or lead.pid != account.lead.pid:
                 account.command_line = self.command_line(lead.pid)  # Now, while it still runs.
             account.lead, account.processes, account.peak = lead, len(scan.members[name]), amount
-        account.total += amount * scan.seconds
+        return account
 
     def _during(self, name: str) -> float:
         account = self._accounts[name]

@@ -76,7 +76,7 @@ class Spell:
             self._calm_seconds, self._last_high = 0, sample
             self._peak = max(self._peak, sample.percent(self._resource) or 0)
             if scan and (scan.seconds or not self._resource.is_rate):
-                self._blame.add(scan)
+                self._blame.add(scan, min(scan.seconds, self._high_seconds))
 
     def incident(self, state: State) -> Incident:
         unkept = [] if self._kept[-1] is self._latest else [self._latest]

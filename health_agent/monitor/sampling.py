@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from statistics import fmean
 
 from health_agent.monitor.records import Resource, Sample
 from health_agent.system.counters import Counters
@@ -54,17 +53,21 @@ def merged(samples: Sequence[Sample]) -> Sample:
 
     def mean(resource: Resource) -> float | None:
         levels = [level for s in samples if (level := s.percent(resource)) is not None]
-        return round(fmean(levels), 1) if levels else None
+        return round(sum(levels) / len(levels), 1) if levels else None
 
     return Sample(
         at=samples[-1].at,
         seconds=round(sum(sample.seconds for sample in samples), 3),
         cpu_percent=mean(Resource.CPU) or 0,
         memory_percent=mean(Resource.MEMORY) or 0,
-        memory_available_bytes=round(fmean(s.memory_available_bytes for s in samples)),
+        memory_available_bytes=sum(s.memory_available_bytes for s in samples) // len(samples),
         commit_percent=mean(Resource.COMMIT),
         disk_percent=mean(Resource.DISK),
     )
+
+
+Member = tuple[ProcessRow, tuple[float, ...]]
+"""A process, with what it added to each resource, in the order of `Resource`."""
 
 
 @dataclass(frozen=True)
@@ -75,8 +78,7 @@ class Scan:
     """Zero for a first scan, which knows no rates."""
     use: Mapping[Resource, Mapping[str, float]]
     """By program name: percent of the machine's CPU, bytes, or bytes a second."""
-    members: Mapping[str, Sequence[tuple[ProcessRow, tuple[float, ...]]]]
-    """Each process, with what it added to each resource, in the order of `Resource`."""
+    members: Mapping[str, Sequence[Member]]
 
     def lead(self, name: str, resource: Resource) -> ProcessRow:
         """The process of this program that added the most."""
@@ -97,7 +99,7 @@ class Scanner:
     def scan(self, rows: Sequence[ProcessRow], counters: Counters) -> Scan:
         seconds = 0.0 if self._last_clock is None else counters.steady_clock - self._last_clock
         per_second = 1 / seconds if seconds else 0
-        members: dict[str, list[tuple[ProcessRow, tuple[float, ...]]]] = {}
+        members: dict[str, list[Member]] = {}
         seen = {}
         for row in rows:
             key = row.pid, row.create_time
@@ -128,9 +130,7 @@ class Scanner:
         return row._replace(cpu_seconds=0, io_bytes=0), name, 0, 0  # It began since the last scan.
 
 
-def _totals(
-    members: Mapping[str, Sequence[tuple[ProcessRow, tuple[float, ...]]]],
-) -> dict[Resource, dict[str, float]]:
+def _totals(members: Mapping[str, Sequence[Member]]) -> dict[Resource, dict[str, float]]:
     cpu, memory, commit, disk = {}, {}, {}, {}
     for name, group in members.items():
         busy = resident = private = io = 0.0

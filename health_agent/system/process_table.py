@@ -146,6 +146,7 @@ def is_alive(pid: int, create_time: float) -> bool:
     """Whether that very process still runs, and not another that was given its id."""
     with suppress(psutil.Error):
         process = psutil.Process(pid)
-        is_same = abs(process.create_time() - create_time) < 0.01
+        # Linux derives it from the boot time, which moves as the clock is corrected.
+        is_same = abs(process.create_time() - create_time) < 1.5
         return is_same and (sys.platform == "win32" or process.status() != psutil.STATUS_ZOMBIE)
     return False

@@ -1,0 +1,12 @@
+-- A monitor.db of format 1. Every release must still read it, so never edit it.
+BEGIN TRANSACTION;
+CREATE TABLE incidents (id TEXT NOT NULL UNIQUE, at REAL NOT NULL, body TEXT NOT NULL);
+INSERT INTO "incidents" VALUES('c47aa1d7df97',1772366450.0,'{"id":"c47aa1d7df97","resource":"cpu","state":"ended","started_at":"2026-03-01T12:00:30Z","last_seen_at":"2026-03-01T12:00:50Z","peak_percent":98.0,"contributors":[{"name":"hog.exe","processes":1,"pid":5000008,"create_time":1772366430.0,"command_line":"run 5000008","unit":"percent","before":0.0,"during":63.3}],"samples":[{"at":"2026-03-01T12:00:20Z","seconds":10.0,"cpu_percent":3.0,"memory_percent":25.0,"memory_available_bytes":12884901888,"commit_percent":40.0,"disk_percent":0.0},{"at":"2026-03-01T12:00:30Z","seconds":10.0,"cpu_percent":3.0,"memory_percent":25.0,"memory_available_bytes":12884901888,"commit_percent":40.0,"disk_percent":0.0},{"at":"2026-03-01T12:00:40Z","seconds":10.0,"cpu_percent":98.0,"memory_percent":25.1,"memory_available_bytes":12874416128,"commit_percent":40.0,"disk_percent":0.0},{"at":"2026-03-01T12:00:50Z","seconds":10.0,"cpu_percent":98.0,"memory_percent":25.1,"memory_available_bytes":12874416128,"commit_percent":40.0,"disk_percent":0.0},{"at":"2026-03-01T12:01:00Z","seconds":10.0,"cpu_percent":3.0,"memory_percent":25.0,"memory_available_bytes":12884901888,"commit_percent":40.0,"disk_percent":0.0},{"at":"2026-03-01T12:01:10Z","seconds":10.0,"cpu_percent":3.0,"memory_percent":25.0,"memory_available_bytes":12884901888,"commit_percent":40.0,"disk_percent":0.0}]}');
+CREATE TABLE periods (id TEXT NOT NULL UNIQUE, at REAL NOT NULL, body TEXT NOT NULL);
+INSERT INTO "periods" VALUES('33bfbdacf7e8',1772366460.0,'{"id":"33bfbdacf7e8","load":{"at":"2026-03-01T12:01:00Z","seconds":50.0,"cpu_percent":41.0,"memory_percent":25.0,"memory_available_bytes":12880707584,"commit_percent":40.0,"disk_percent":0.0},"programs":[{"name":"hog.exe","processes":1,"pid":5000008,"create_time":1772366430.0,"cpu_percent":38.0,"memory_bytes":10485760},{"name":"base.exe","processes":1,"pid":5000004,"create_time":1772366400.0,"cpu_percent":3.0,"memory_bytes":4294967296}]}');
+CREATE TABLE samples (at REAL NOT NULL, body TEXT NOT NULL);
+INSERT INTO "samples" VALUES(1772366420.0,'{"at":"2026-03-01T12:00:20Z","seconds":10.0,"cpu_percent":3.0,"memory_percent":25.0,"memory_available_bytes":12884901888,"commit_percent":40.0,"disk_percent":0.0}');
+CREATE INDEX periods_by_time ON periods (at);
+CREATE INDEX incidents_by_time ON incidents (at);
+COMMIT;
+PRAGMA user_version = 1;

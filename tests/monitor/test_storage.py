@@ -1,0 +1,164 @@
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
+
+from health_agent import paths, store
+from health_agent.errors import UsageError
+from health_agent.monitor import history, tables
+from health_agent.monitor.records import Period, Sample
+from health_agent.settings import Settings
+from health_agent.system import instance_lock
+from health_agent.units import KB
+from tests.support.pretend_pc import PretendPc
+
+HOUR = 3600
+
+
+def blamed():
+    return [incident.contributors[0].name for incident in history.list_incidents()]
+
+
+def test_no_database_answers_with_nothing_and_creates_nothing(home):
+    assert history.list_incidents() == []
+    assert history.at_moment("14:05").load is None
+    assert list(home.iterdir()) == []
+
+
+def test_a_version_1_database_still_opens():
+    script = Path(__file__).with_name("monitor-version-1.sql").read_text(encoding="utf-8")
+    with closing(sqlite3.connect(paths.monitor_database())) as db:
+        db.executescript(script)
+    assert blamed() == ["hog.exe"]
+    assert [len(history.recorded(kind)) for kind in (Sample, Period)] == [1, 1]
+
+
+def test_incidents_come_newest_first():
+    with PretendPc() as pc:
+        for name in "abc":
+            pc.spike(name)
+    assert blamed() == ["c", "b", "a"]
+    assert [incident.contributors[0].name for incident in history.list_incidents(1)] == ["c"]
+
+
+def test_ongoing_needs_a_living_monitor():
+    with PretendPc(wall=time.time() - 40) as pc:
+        pc.start("hog.exe", cpu=95)
+        pc.run(40)
+    assert history.list_incidents()[0].state == "interrupted"
+    with instance_lock.hold(paths.monitor_lock()):
+        assert history.list_incidents()[0].state == "ongoing"
+        with PretendPc() as next_monitor:
+            next_monitor.run(2)
+        assert history.list_incidents()[0].state == "interrupted"
+
+
+def test_the_window_and_the_retention_bound_what_is_kept():
+    settings = Settings(monitor={"sample_seconds": 10, "retention_days": 1})
+    with PretendPc(settings, wall=time.time() - 31 * HOUR) as pc:
+        pc.spike("old.exe")
+        pc.run(10 * HOUR)
+        pc.spike("recent.exe")
+        pc.run(20 * HOUR)
+    assert blamed() == ["recent.exe"]
+    assert len(history.recorded(Sample)) == 180
+    assert len(history.recorded(Period)) == pytest.approx(288, abs=2)
+
+
+def test_history_gives_way_to_incidents_at_the_size_cap():
+    with PretendPc(Settings(monitor={"sample_seconds": 10})) as pc:
+        pc.spike()
+        pc.run(3 * HOUR)
+    with store.connect(paths.monitor_database(), tables.MIGRATIONS) as db:
+        tables.prune(db, samples=1000, before=0, max_bytes=64 * KB)
+    assert history.recorded(Period) == []
+    assert blamed() == ["hog.exe"]
+
+
+def test_an_incident_waits_in_memory_while_the_database_is_locked(caplog):
+    with PretendPc() as pc:
+        pc.run(10)
+        with closing(sqlite3.connect(paths.monitor_database())) as other:
+            other.execute("BEGIN IMMEDIATE")
+            pc.spike(seconds=20)
+            assert blamed() == []
+        pc.run(40)
+        assert blamed() == ["hog.exe"]
+    assert caplog.text.count("is locked") == 1
+
+
+def test_a_full_disk_loses_neither_old_nor_new_incidents(monkeypatch, caplog):
+    with PretendPc() as pc:
+        pc.spike("before.exe")
+        pc.writer.close()
+        with monkeypatch.context() as patch:
+            # SQLite gives the same error at its page limit as on a full disk.
+            patch.setattr(tables, "cap", lambda db, _: db.execute("PRAGMA max_page_count = 1"))
+            pc.spike("during.exe", seconds=300)
+            assert "disk is full" in caplog.text
+            assert "before.exe" in blamed()
+            pc.writer.close()
+    assert blamed() == ["during.exe", "before.exe"]
+
+
+def test_the_monitor_carries_incidents_out_of_a_damaged_file():
+    with PretendPc() as pc:
+        pc.spike("before.exe")
+    with paths.monitor_database().open("r+b") as file:
+        file.seek(4096)  # The first page of `samples`.
+        file.write(b"\xff" * 4096)
+    with PretendPc() as pc:
+        pc.spike("after.exe")
+    assert blamed() == ["after.exe", "before.exe"]
+    assert store.set_aside_files(paths.monitor_database())
+
+
+def test_being_killed_while_writing_loses_no_committed_incident():
+    code = (
+        "from tests.support.pretend_pc import PretendPc\n"
+        "with PretendPc() as pc:\n"
+        "    for n in range(900): pc.spike(f'hog{n}'); print(n, flush=True)"
+    )
+    root = Path(__file__).parents[2]
+    with subprocess.Popen([sys.executable, "-c", code], cwd=root, stdout=subprocess.PIPE) as child:
+        committed = [int(child.stdout.readline()) for _ in range(5)]
+        child.kill()
+    assert {f"hog{n}" for n in committed} <= set(blamed())
+    assert store.set_aside_files(paths.monitor_database()) == []
+
+
+def test_a_moment_beyond_the_window_still_has_its_incident_and_programs():
+    with PretendPc(Settings(monitor={"sample_seconds": 10}), wall=time.time() - 2 * HOUR) as pc:
+        pc.run(600)
+        then = datetime.fromtimestamp(pc.wall + 100)
+        pc.spike(seconds=240)
+        pc.run(1.5 * HOUR)
+    moment = history.at_moment(then.isoformat())
+    assert [incident.contributors[0].name for incident in moment.incidents] == ["hog.exe"]
+    assert moment.programs[0].name == "hog.exe"
+    assert moment.load.cpu_percent > 50
+    assert history.at_moment(then + timedelta(minutes=40)).incidents == ()
+    times = [s.at for s in history.load_history(datetime.now(UTC) - timedelta(hours=3))]
+    assert times == sorted(times)
+    assert times[-1] - times[0] > timedelta(minutes=90)
+
+
+@pytest.mark.parametrize(
+    ("text", "day", "hour", "minute"),
+    [("14:05", 10, 14, 5), ("2:05 PM", 10, 14, 5), ("12am", 10, 0, 0), ("23.30", 9, 23, 30),
+     ("2026-03-01 08:15", 1, 8, 15)],
+)  # fmt: skip
+def test_times_as_people_write_them(text, day, hour, minute):
+    expected = datetime(2026, 3, day, hour, minute).astimezone()
+    assert history.parse_moment(text, now=datetime(2026, 3, 10, 15)) == expected
+
+
+@pytest.mark.parametrize("text", ["", "25:00", "teatime", "0001-01-01", "9999-12-31 23:59"])
+def test_what_is_not_a_time(text):
+    with pytest.raises(UsageError, match="14:05"):
+        history.parse_moment(text)
