@@ -14,6 +14,7 @@ from health_agent.interfaces.commands import (
     repairing,
     reporting,
     serving,
+    troubleshooting,
 )
 from health_agent.text import printable
 
@@ -23,6 +24,7 @@ app.callback(invoke_without_command=True)(investigating.menu)
 # Investigating
 app.command()(investigating.ask)
 app.command()(investigating.investigate)
+app.command()(troubleshooting.wifi)
 app.command()(investigating.doctor)
 
 # Reports

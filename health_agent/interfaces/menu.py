@@ -12,13 +12,13 @@ from health_agent.agents.case import Case
 from health_agent.agents.consultation import Consultation
 from health_agent.diagnosis.investigation import Diagnosis
 from health_agent.diagnosis.playbooks import FULL, PLAYBOOKS, Playbook
-from health_agent.errors import HealthAgentError, UsageError
+from health_agent.errors import UsageError
 from health_agent.findings import RepairOffer
 from health_agent.interfaces.choices import recall, remember
 from health_agent.interfaces.connect import open_machine
 from health_agent.interfaces.health_console import HealthConsole
 from health_agent.interfaces.model_setup import ModelSetup
-from health_agent.interfaces.prompt import line_reader
+from health_agent.interfaces.prompt import converse
 from health_agent.interfaces.repair_view import show_outcome, terminal_consent
 from health_agent.interfaces.reports.write import write_report
 from health_agent.interfaces.terminal import confirm, is_interactive, note, open_console
@@ -29,7 +29,7 @@ from health_agent.repairs.outcome import Outcome
 from health_agent.settings import Settings
 from health_agent.system import scheduler
 from health_agent.system.viewer import open_report
-from health_agent.text import one_line, printable
+from health_agent.text import one_line
 
 _ITEMS = {str(number): book for number, book in enumerate(PLAYBOOKS.values(), 1)}
 _COMPLETIONS = [
@@ -62,23 +62,8 @@ class Menu:
     undoable: list[int] = field(default_factory=list)
 
     def run(self) -> None:
-        """Ctrl-C stops the work in hand. At the prompt, it leaves."""
-        read_line = line_reader(_COMPLETIONS)
         self._show_items()
-        while True:
-            self.console.print()
-            try:
-                line = read_line().strip()
-            except EOFError:
-                return
-            if line.casefold() in {"q", "quit", "exit"}:
-                return
-            try:
-                self._handle(line)
-            except HealthAgentError as error:
-                self.console.print(Text(printable(str(error)), "red"))
-            except KeyboardInterrupt:
-                note(self.console, "\nStopped.")
+        converse(self.console, _COMPLETIONS, self._handle)
 
     def _handle(self, line: str) -> None:
         match re.split(r"\s+", line.casefold().rstrip(".")):

@@ -1,4 +1,4 @@
-"""The menu's prompt: history and completion at a terminal, plain lines from a pipe."""
+"""The prompt: history and completion at a terminal, plain lines from a pipe."""
 
 import contextlib
 import sys
@@ -8,10 +8,13 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
 from prompt_toolkit.completion import WordCompleter
 from prompt_toolkit.history import FileHistory
+from rich.console import Console
+from rich.text import Text
 
 from health_agent import paths
-from health_agent.interfaces.terminal import is_interactive
-from health_agent.text import mask_secrets
+from health_agent.errors import HealthAgentError
+from health_agent.interfaces.terminal import is_interactive, note
+from health_agent.text import mask_secrets, printable
 
 _PROMPT = "> "
 
@@ -29,6 +32,25 @@ class _History(FileHistory):
         with contextlib.suppress(OSError, UnicodeError):
             paths.home().mkdir(parents=True, exist_ok=True)
             super().store_string(mask_secrets(string))
+
+
+def converse(console: Console, completions: Sequence[str], handle: Callable[[str], None]) -> None:
+    """Handle each line. Ctrl-C stops the work in hand; at the prompt, it leaves."""
+    read_line = line_reader(completions)
+    while True:
+        console.print()
+        try:
+            line = read_line().strip()
+        except EOFError:
+            return
+        if line.casefold() in {"q", "quit", "exit"}:
+            return
+        try:
+            handle(line)
+        except HealthAgentError as error:
+            console.print(Text(printable(str(error)), "red"))
+        except KeyboardInterrupt:
+            note(console, "\nStopped.")
 
 
 def line_reader(completions: Sequence[str]) -> Callable[[], str]:
