@@ -103,7 +103,7 @@ class WifiCase:
     @property
     def conclusion(self) -> str:
         """What was put right, what is left, and the next step."""
-        parts = [f"No longer the case: {problem.title}" for problem in self.cured]
+        parts = [f"Fixed: {problem.title}" for problem in self.cured]
         if problems := self.diagnosis.problems:
             refusals = (r.message for r in self.repairs if r.status == "refused")
             parts += [problems[0].title, problems[0].advice, *dict.fromkeys(refusals)]

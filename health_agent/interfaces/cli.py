@@ -25,6 +25,7 @@ app.callback(invoke_without_command=True)(investigating.menu)
 app.command()(investigating.ask)
 app.command()(investigating.investigate)
 app.command()(troubleshooting.wifi)
+app.command()(troubleshooting.processes)
 app.command()(investigating.doctor)
 
 # Reports

@@ -17,7 +17,7 @@ def show_process(console: Console, report: ProcessReport) -> None:
     if more := len(report.children) - len(children):
         children.append(f"and {more} more")
     console.print(Text(str(report), "bold"))
-    _facts(
+    show_facts(
         console,
         {
             "Started": f"{report.started_at.astimezone():%Y-%m-%d %H:%M:%S}",
@@ -43,7 +43,7 @@ def show_port(console: Console, report: PortReport) -> None:
     console.print(Text(report.summary, "bold"))
     for owner in report.owners:
         console.print(f"\n{owner}")
-        _facts(
+        show_facts(
             console,
             {
                 "Listens on": _addresses(report, owner.pid),
@@ -52,7 +52,7 @@ def show_port(console: Console, report: PortReport) -> None:
             },
         )
     if unowned := _addresses(report, None):
-        _facts(console, {"Owner unknown": unowned})
+        show_facts(console, {"Owner unknown": unowned})
     if report.owners and not any(owner.protected or owner.is_relay for owner in report.owners):
         console.print(f"\nTo free it: health-agent clear-port {report.port}")
 
@@ -66,7 +66,7 @@ def _protection(reason: str | None) -> str:
     return f"yes: it is {reason}" if reason else "no"
 
 
-def _facts(console: Console, facts: Mapping[str, str]) -> None:
+def show_facts(console: Console, facts: Mapping[str, str]) -> None:
     table = Table(box=None, show_header=False, padding=(0, 0, 0, 2))
     table.add_column(style="dim", no_wrap=True)
     table.add_column(overflow="fold")

@@ -47,7 +47,7 @@ class Processes(Reading):
                 process,
                 cpu=100 * max(process.sample_cpu_seconds, 0) / capacity,
                 io=max(process.sample_io_bytes, 0) / self.sample_seconds,
-                orphaned=self._parent(process) is None,
+                orphaned=self.parent_of(process) is None,
             )
             groups[name, owner, process.pid if name in _HOSTS else 0].append(usage)
         programs = (Program(tuple(copies), owner) for (_, owner, _), copies in groups.items())
@@ -70,7 +70,7 @@ class Processes(Reading):
     def _by_pid(self) -> dict[int | None, Process]:
         return {process.pid: process for process in self.processes}
 
-    def _parent(self, child: Process) -> Process | None:
+    def parent_of(self, child: Process) -> Process | None:
         parent = self._by_pid.get(child.parent_pid)
         if parent and parent.started_at and child.started_at:
             # Process ids are reused: a "parent" younger than its child is a stranger.
@@ -82,7 +82,7 @@ class Processes(Reading):
         process = self._by_pid.get(self.own_pid)
         while process and process.pid not in ours:
             ours.add(process.pid)
-            parent = self._parent(process)
+            parent = self.parent_of(process)
             is_ours = parent and _OUR_LAUNCHER.search(f"{parent.name} {parent.command_line}")
             process = parent if is_ours else None
         consoles = (p for p in self.processes if stem(p.name) == "conhost")
@@ -143,7 +143,7 @@ class Processes(Reading):
         return f"{program.name}{f' ({note})' if note else ''}: {', '.join(facts)}"
 
     def _copy_line(self, copy: Usage) -> str:
-        process, parent = copy.process, self._parent(copy.process)
+        process, parent = copy.process, self.parent_of(copy.process)
         facts = [f"{copy.cpu:.1f}% CPU", size(process.working_set_bytes)]
         if process.started_at:
             facts.append(f"running for {duration(self.taken_at - process.started_at)}")

@@ -37,3 +37,23 @@ def wifi(
         yes=yes,
         dry_run=dry_run,
     )
+
+
+def processes(
+    context: Context,
+    backend: options.Backend = None,
+    model: options.Model = None,
+    base_url: options.BaseUrl = None,
+    no_model: options.NoModel = False,
+    source: options.Source = None,
+    mcp_command: options.McpCommand = None,
+    snapshot: options.From = None,
+    json: options.Json = False,
+    yes: options.Yes = False,
+    dry_run: options.DryRun = False,
+) -> None:
+    """List what is running, explain one item, or stop it."""
+    from health_agent.interfaces.flags import settings_from
+    from health_agent.interfaces.processes import run_processes
+
+    run_processes(settings_from(context), snapshot, json=json, yes=yes, dry_run=dry_run)
