@@ -1,11 +1,12 @@
 """Which tools a client is offered, what it is told, and how its calls are run."""
 
 import inspect
-from collections.abc import Callable
+import threading
+from collections.abc import Awaitable, Callable
 from functools import wraps
 from typing import Any
 
-import anyio
+from anyio import from_thread, to_thread
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, InputRequiredResult, ToolAnnotations
@@ -63,15 +64,14 @@ class _Server(MCPServer):
         super().__init__(
             "health-agent", instructions=instructions, version=__version__, log_level="WARNING"
         )
-        self._turn = anyio.Lock()
+        self._turn = threading.Lock()
         self._parameters: dict[str, list[str]] = {}
 
     def offer(self, annotations: ToolAnnotations, *tools: Callable[..., object]) -> None:
         for tool in tools:
             self._parameters[tool.__name__] = list(inspect.signature(tool).parameters)
             self.add_tool(
-                _passing_errors_on(tool),
-                title=tool.__name__.replace("_", " ").capitalize(),
+                self._in_turn(tool, may_abandon=bool(annotations.read_only_hint)),
                 description=one_line(tool.__doc__ or ""),
                 annotations=annotations,
             )
@@ -86,19 +86,26 @@ class _Server(MCPServer):
                 f"Nothing was done: {name} has no argument {one_line(unknown[0], 60)!r}. "
                 f"It takes {', '.join(known) or 'none'}."
             )
-        # Probes side by side would measure each other. A call cancelled while it waits never runs.
-        async with self._turn:
-            return await super().call_tool(name, arguments, context)
+        return await super().call_tool(name, arguments, context)
 
+    def _in_turn(
+        self, tool: Callable[..., object], *, may_abandon: bool
+    ) -> Callable[..., Awaitable[object]]:
+        """One call at a time, since probes side by side would measure each other.
 
-def _passing_errors_on(tool: Callable[..., object]) -> Callable[..., object]:
-    """The library hides the text of any error but its own."""
+        When the client goes, a reading is abandoned, and a repair that has begun is seen through.
+        """
 
-    @wraps(tool)
-    def call(**arguments: object) -> object:
-        try:
-            return tool(**arguments)
-        except HealthAgentError as error:
-            raise ToolError(one_line(str(error))) from error
+        def run(arguments: dict[str, object]) -> object:
+            with self._turn:
+                from_thread.check_cancelled()  # It may have been cancelled while it waited.
+                return tool(**arguments)
 
-    return call
+        @wraps(tool)
+        async def call(**arguments: object) -> object:
+            try:
+                return await to_thread.run_sync(run, arguments, abandon_on_cancel=may_abandon)
+            except HealthAgentError as error:  # The library hides the text of any but its own.
+                raise ToolError(one_line(str(error))) from error
+
+        return call
