@@ -57,7 +57,7 @@ def interrupt(arguments, ready):
     ("fault", "message"),
     [
         (Hang(), "seconds"),
-        (Die('{"thought": "FINDING: node'), "stopped"),
+        (Die('{"thought": "FINDING: node'), "cut short"),
         (overflow(64), "context"),
         (Error("The backend crashed", status=200), "The backend crashed"),
     ],

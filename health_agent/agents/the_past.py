@@ -55,11 +55,12 @@ def _load_at(moment: Moment) -> Finding:
     if load is None:
         advice = "Ask about another time." if running_pid() else HOW_TO_START
         return _gap(f"The monitor was not recording at {when}, so that cannot be known", advice)
+    busy, free = percent(load.cpu_percent), size(load.memory_available_bytes)
     return Finding(
         id="monitor.moment",
         severity=Severity.INFO,
-        title=f"The monitor saw no lasting pressure at {when}: the CPU was "
-        f"{percent(load.cpu_percent)} busy, and {size(load.memory_available_bytes)} of memory was free",
+        title=f"The monitor saw no lasting pressure at {when}: the CPU was {busy} busy, "
+        f"and {free} of memory was free",
         evidence=tuple(
             f"{program.name}: {percent(program.cpu_percent)} CPU, {size(program.memory_bytes)}"
             for program in moment.programs[:3]

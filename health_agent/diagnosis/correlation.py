@@ -12,13 +12,11 @@ from health_agent.diagnosis import (
 from health_agent.probes.probe import Rule
 
 RULES: tuple[Rule, ...] = (
-    # Performance and space
     *cpu_causes.RULES,
     *memory_causes.RULES,
     *disk_causes.RULES,
     *space_causes.RULES,
     *battery_causes.RULES,
-    # Faults, security and network
     *storage_faults.RULES,
     *network_causes.RULES,
 )

@@ -1,10 +1,11 @@
-"""Who is keeping a disk busy."""
+"""Why a disk is the bottleneck: who keeps it busy, or what kind it is."""
 
 from collections.abc import Iterator
 
 from health_agent.findings import Confidence, Finding, Severity
 from health_agent.probes.cpu import Cpu
 from health_agent.probes.disk_activity import DiskActivity
+from health_agent.probes.disks import Disks
 from health_agent.probes.memory import Memory
 from health_agent.probes.processes import Processes
 from health_agent.probes.programs import Program, by_io, stem
@@ -68,4 +69,25 @@ def _hog(program: Program, doing: str, disk_line: str, share: float) -> Finding:
     )
 
 
-RULES = (disk_hogs, disk_hogs_without_counters)
+def hard_disk_as_system_drive(disks: Disks, cpu: Cpu) -> Iterator[Finding]:
+    """Slow, but no fault. Taking `cpu` keeps it to the investigations that are about speed."""
+    disk = disks.system_disk
+    if disk and disk.media == "HDD":
+        yield Finding(
+            id="disk.hdd",
+            severity=Severity.WARNING,
+            title="The system drive is a spinning hard disk (HDD), not an SSD",
+            evidence=(disk.line, "A hard disk manages about 100 scattered reads a second"),
+            advice="Moving the system to an SSD will do more for start-up and program launches "
+            "than any setting. Until then, keep startup programs few.",
+            confidence=Confidence.MEDIUM,
+            confidence_reasons=(
+                "The disk reports its own type",
+                "It explains slow starts and loading, but not a sudden change",
+            ),
+            explains=(f"disk.busy:{disk.number}",),
+            weight=0.17,
+        )
+
+
+RULES = (disk_hogs, disk_hogs_without_counters, hard_disk_as_system_drive)

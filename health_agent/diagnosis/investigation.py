@@ -103,7 +103,7 @@ class Investigation:
         readings = [result.reading for result in results if result.reading]
         changes = timeline(readings)
         found = with_leads(apply_rules(rules, readings), changes)
-        found += self.recorded
+        found = list(filter(self.playbook.is_worth_telling, [*found, *self.recorded]))
         return Diagnosis(
             playbook=self.playbook,
             results=results,

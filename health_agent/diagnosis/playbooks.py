@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass
 
+from health_agent.findings import Finding
+
+BLIND_SPOTS = ("viewpoint", "monitor.gap")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Playbook:
@@ -12,6 +16,11 @@ class Playbook:
     """Patterns for the findings that answer the question. Others rank below them."""
     all_clear: str
     """The verdict when every check ran and none found a problem."""
+
+    def is_worth_telling(self, finding: Finding) -> bool:
+        """Any problem is, but a note only if it bears on the question or on what could be seen."""
+        bears_on_it = not self.concerns or finding.matches([*self.concerns, *BLIND_SPOTS])
+        return finding.is_problem or bears_on_it
 
 
 SLOW = Playbook(
@@ -27,8 +36,9 @@ SLOW = Playbook(
         "drives",
         "disks",
         "startup",
+        "events",  # A disk that stalls or fails shows only in the log.
     ),
-    concerns=("cpu", "memory", "disk", "power", "startup", "gpu", "space.system-drive"),
+    concerns=("process", "cpu", "memory", "disk", "power", "startup", "gpu", "space.system-drive"),
     all_clear="Nothing is slowing this PC down right now.",
 )
 SECURITY = Playbook(

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from health_agent.diagnosis.facts import facts_of, sentences
 from health_agent.diagnosis.investigation import Diagnosis
+from health_agent.diagnosis.playbooks import BLIND_SPOTS
 from health_agent.findings import Finding
 from health_agent.units import count, series
 
 BY_RULES = "This answer comes from the rules, not from a model."
 
-_BLIND_SPOTS = ("monitor.gap", "viewpoint")
 _MOST_OTHERS = 4
 _MOST_LINES = 6
 _COMMON_WORDS = re.compile(
@@ -57,7 +57,7 @@ def rules_answer(diagnosis: Diagnosis) -> str:
 def _paragraphs(diagnosis: Diagnosis) -> Iterator[str]:
     if not diagnosis.problems:
         yield diagnosis.verdict
-        if gap := next((f for f in diagnosis.findings if f.matches(_BLIND_SPOTS)), None):
+        if gap := next((f for f in diagnosis.findings if f.matches(BLIND_SPOTS)), None):
             yield sentences([gap.title if gap.title not in diagnosis.verdict else "", gap.advice])
         return
     cause, *rest = diagnosis.problems

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from health_agent.findings import Confidence, Finding, Severity
+from health_agent.findings import Finding, Severity
 from health_agent.probes.probe import Focus, Probe, Reading, Record, Rows
 from health_agent.system.native.storage import read_disks
 from health_agent.system.scripts import load_script
@@ -101,31 +101,11 @@ def failing_disks(disks: Disks) -> Iterator[Finding]:
             )
 
 
-def hard_disk_as_system_drive(disks: Disks) -> Iterator[Finding]:
-    disk = disks.system_disk
-    if disk and disk.media == "HDD":
-        yield Finding(
-            id="disk.hdd",
-            severity=Severity.WARNING,
-            title="The system drive is a spinning hard disk (HDD), not an SSD",
-            evidence=(disk.line, "A hard disk manages about 100 scattered reads a second"),
-            advice="Moving the system to an SSD will do more for start-up and program launches "
-            "than any setting. Until then, keep startup programs few.",
-            confidence=Confidence.MEDIUM,
-            confidence_reasons=(
-                "The disk reports its own type",
-                "It explains slow starts and loading, but not a sudden change",
-            ),
-            explains=(f"disk.busy:{disk.number}",),
-            weight=0.17,
-        )
-
-
 PROBE = Probe(
     name="disks",
     title="Storage health",
     script=load_script(__package__, "disks"),
     reading=Disks,
-    rules=(failing_disks, hard_disk_as_system_drive),
+    rules=(failing_disks,),
     native=read_disks,
 )

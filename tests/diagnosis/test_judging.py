@@ -92,3 +92,8 @@ def test_what_could_not_be_checked_is_never_called_fine():
     assert verdict(checked) == SLOW.all_clear
     assert verdict(checked, missed).endswith("Not checked: Memory.")
     assert "no verdict" in verdict(missed)
+
+
+def test_a_note_on_another_subject_is_left_out_but_a_problem_is_not():
+    findings = [finding("errors.noise", "info"), finding("errors.crash"), finding("cpu.x", "info")]
+    assert ids(filter(SLOW.is_worth_telling, findings)) == ["errors.crash", "cpu.x"]

@@ -20,7 +20,7 @@ from tests.support.performance import findings, problems, read
     ],
 )
 def test_disks(disks, expected):
-    assert problems(disks={"disks": disks}) == expected
+    assert problems(disks={"disks": disks}, cpu={"logical_processors": 4}) == expected
 
 
 def test_video_memory_is_not_cut_off_at_4_gb_and_inbox_dates_are_ignored():
