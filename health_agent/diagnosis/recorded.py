@@ -8,6 +8,7 @@ from health_agent.monitor import history
 from health_agent.monitor.leaks import PERIODS_LOOKED_AT, Leak, find_leaks
 from health_agent.monitor.records import Contributor, Incident, Period, Resource, Suspect
 from health_agent.probes.known_programs import KNOWN
+from health_agent.probes.processes import _MODEL_SERVER
 from health_agent.probes.programs import stem
 from health_agent.settings import Settings
 from health_agent.system.process_table import is_alive
@@ -91,14 +92,13 @@ def _finding(finding_id: str, repeats: Sequence[Incident], now: datetime) -> Fin
     length = incident.last_seen_at - incident.started_at
     began = clock(incident.started_at, now)
     when = f"from {began} until now" if is_ongoing else f"for {duration(length)} from {began}"
-    is_dire = not incident.resource.is_rate and incident.peak_percent >= _CRITICAL_PERCENT
     alive = culprit is not None and is_alive(culprit.pid, culprit.create_time)
     # Ending a program whose burst of work is over would gain nothing.
     still_matters = is_ongoing or not incident.resource.is_rate
     freshness = 1 / (1 + max(now - incident.last_seen_at, timedelta(0)) / timedelta(minutes=30))
     return Finding(
         id=finding_id,
-        severity=Severity.CRITICAL if is_ongoing and is_dire else Severity.WARNING,
+        severity=_severity(incident, culprit),
         title=f"{culprit.name} {deed} {when}" if culprit else f"{event} {when}",
         evidence=tuple(_evidence(repeats, culprit, alive, now)),
         advice=_advice(incident, culprit, alive),
@@ -117,6 +117,14 @@ def _finding(finding_id: str, repeats: Sequence[Incident], now: datetime) -> Fin
         onset=incident.started_at,
         repairs=_offers(culprit) if culprit and alive and still_matters else (),
     )
+
+
+def _severity(incident: Incident, culprit: Contributor | None) -> Severity:
+    if incident.resource.is_rate:
+        # Answering the last question is not the answer to this one.
+        return Severity.INFO if culprit and _is_model_server(culprit) else Severity.WARNING
+    is_dire = incident.state == "ongoing" and incident.peak_percent >= _CRITICAL_PERCENT
+    return Severity.CRITICAL if is_dire else Severity.WARNING
 
 
 def _evidence(
@@ -144,6 +152,8 @@ def _advice(incident: Incident, culprit: Contributor | None, alive: bool) -> str
         return "Nothing needs doing now. If it returns, run fewer heavy programs at once."
     if culprit is None:
         return "Close what you are not using. `health-agent health` shows who uses the most now."
+    if _is_model_server(culprit):
+        return "This is the model server, which works hard while it answers. A smaller model helps."
     if known := KNOWN.get(stem(culprit.name)):
         return f"This is {known.role}. {known.advice}"
     if incident.state == "ongoing" or (alive and not incident.resource.is_rate):
@@ -151,8 +161,12 @@ def _advice(incident: Incident, culprit: Contributor | None, alive: bool) -> str
     return "Nothing needs doing now. If it returns, update that program or run it while away."
 
 
+def _is_model_server(suspect: Suspect) -> bool:
+    return _MODEL_SERVER.fullmatch(stem(suspect.name)) is not None
+
+
 def _offers(suspect: Suspect) -> tuple[RepairOffer, ...]:
-    if stem(suspect.name) in KNOWN:
+    if stem(suspect.name) in KNOWN or _is_model_server(suspect):
         return ()
     arguments = {"pid": suspect.pid, "create_time": suspect.create_time, "tree": False}
     return (RepairOffer("terminate", f"End {suspect.name} (PID {suspect.pid})", arguments),)

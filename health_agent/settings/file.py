@@ -22,6 +22,8 @@ _SIZE_LIMIT = 256 * KB
 _SYNTAX_ADVICE = {
     r'"[^"]*\\': BACKSLASH_ADVICE,
     "[\u2018\u2019\u201c\u201d]": "Use straight quotes, not curly ones",
+    "\u00a0": "Replace the non-breaking space with an ordinary one",
+    "\r": "Save the file with Windows or Unix line ends",
     "\0": "The file mixes two encodings. Save it again as UTF-8",
     r"=\s*\d+,\d": "Write decimals with a point",
     r"^\s*\[": "A [section] may appear only once, on a line of its own",

@@ -36,6 +36,14 @@ def test_repeats_of_one_cause_are_one_finding_and_since_limits_them():
     assert recorded_findings(Settings(), since_minutes=5) == []
 
 
+def test_the_model_servers_work_is_labelled_and_is_no_problem():
+    with PretendPc() as pc:
+        pc.spike("llama-server.exe")
+    (finding,) = recorded_findings(Settings())
+    assert not finding.is_problem
+    assert "model server" in finding.advice
+
+
 def test_a_shared_load_has_no_single_culprit():
     with PretendPc() as pc:
         pc.start("a.exe", cpu=48)

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack
+from tempfile import TemporaryFile
 
 import psutil
 import pytest
@@ -71,7 +72,12 @@ def monitor(start):
 
 
 def run(*arguments):
-    return subprocess.run([*COMMAND, *arguments], capture_output=True, text=True, errors="replace")
+    """Into files: under Wine, the desktop that `diagnose` wakes would hold a pipe open."""
+    with TemporaryFile("w+", errors="replace") as out, TemporaryFile("w+") as err:
+        status = subprocess.call([*COMMAND, *arguments], stdout=out, stderr=err, timeout=120)
+        out.seek(0)
+        err.seek(0)
+        return subprocess.CompletedProcess(arguments, status, out.read(), err.read())
 
 
 def naming(resource, mark):
