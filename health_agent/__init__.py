@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from health_agent.errors import HealthAgentError
+    from health_agent.findings import Finding, Severity
     from health_agent.framework import events
     from health_agent.framework.agent import Agent
     from health_agent.framework.calls import ToolCall, ToolError
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
     from health_agent.framework.console import OutputHandler, SilentConsole, TerminalConsole
     from health_agent.framework.result import Result
     from health_agent.framework.tools import tool
+    from health_agent.interfaces.custom_probe import run_probe
+    from health_agent.probes.probe import Probe, Reading
 
 __version__ = "0.1.0"
 
@@ -20,14 +23,19 @@ __all__ = [
     "Agent",
     "AgentConfig",
     "CleanConsole",
+    "Finding",
     "HealthAgentError",
     "OutputHandler",
+    "Probe",
+    "Reading",
     "Result",
+    "Severity",
     "SilentConsole",
     "TerminalConsole",
     "ToolCall",
     "ToolError",
     "events",
+    "run_probe",
     "tool",
 ]
 
@@ -36,13 +44,18 @@ _HOMES = {
     "Agent": "framework.agent",
     "AgentConfig": "framework.config",
     "CleanConsole": "framework.clean_console",
+    "Finding": "findings",
     "HealthAgentError": "errors",
     "OutputHandler": "framework.console",
+    "Probe": "probes.probe",
+    "Reading": "probes.probe",
     "Result": "framework.result",
+    "Severity": "findings",
     "SilentConsole": "framework.console",
     "TerminalConsole": "framework.console",
     "ToolCall": "framework.calls",
     "ToolError": "framework.calls",
+    "run_probe": "interfaces.custom_probe",
     "tool": "framework.tools",
 }
 

@@ -18,8 +18,9 @@ from health_agent.interfaces.model_setup import ModelSetup
 from health_agent.interfaces.processes_view import list_document, show_list
 from health_agent.interfaces.prompt import converse
 from health_agent.interfaces.repair_console import RepairConsole
-from health_agent.interfaces.terminal import note, open_console, print_json
+from health_agent.interfaces.terminal import is_interactive, note, open_console, print_json
 from health_agent.repairs.gate import Gate
+from health_agent.repairs.outcome import Preview
 from health_agent.settings import Settings
 from health_agent.text import one_line
 
@@ -91,7 +92,10 @@ class ProcessPrompt:
         if self._agent is None:
             if not (config := self.find_model()):
                 raise UsageError("Questions need a model. Without one, try explain A1 or stop A1.")
-            # --yes covers what the user typed, never what a model picks.
-            asks_first = replace(self.gate, consent=self.display.consent(), origin="model")
+            asks_first = replace(self.gate, consent=self._consent_in_person, origin="model")
             self._agent = ProcessAgent(self.case, asks_first, config, self.display)
         self._agent.process_query(question)
+
+    def _consent_in_person(self, preview: Preview) -> bool:
+        """--yes covers what the user typed, never what a model picks."""
+        return is_interactive() and self.display.consent()(preview)

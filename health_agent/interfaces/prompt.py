@@ -42,6 +42,7 @@ def converse(console: Console, completions: Sequence[str], handle: Callable[[str
         try:
             line = read_line().strip()
         except EOFError:
+            console.print()
             return
         if line.casefold() in {"q", "quit", "exit"}:
             return
