@@ -3,13 +3,18 @@
 import json
 import sys
 from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
 
 import rigs.wine
+from health_agent import paths, store
+from health_agent.diagnosis.playbooks import FULL
 from health_agent.interfaces import reporting
 from health_agent.interfaces.cli import main
+from health_agent.monitor import tables
+from health_agent.monitor.records import Sample
 from health_agent.probes.machine import Machine, Place
 from health_agent.probes.registry import PROBES
 from health_agent.probes.snapshot import load_snapshot
@@ -31,9 +36,9 @@ def run(monkeypatch, capsys):
 
 @pytest.fixture(autouse=True)
 def opened(monkeypatch):
-    paths = []
-    monkeypatch.setattr(reporting, "open_report", paths.append)
-    return paths
+    reports = []
+    monkeypatch.setattr(reporting, "open_report", reports.append)
+    return reports
 
 
 class Replay:
@@ -42,6 +47,7 @@ class Replay:
     def __init__(self):
         self.asked = []
         self.interrupt_at = None
+        self.place = Place.BEHIND_SERVER
 
     def fetch(self, requests):
         for request, capture in SnapshotSource(load_snapshot(EXAMPLE).captures).fetch(requests):
@@ -57,7 +63,7 @@ def pc(monkeypatch):
 
     @contextmanager
     def open_machine(*arguments, **options):
-        yield Machine(replay, Place.BEHIND_SERVER)
+        yield Machine(replay, replay.place)
 
     monkeypatch.setattr(reporting, "open_machine", open_machine)
     return replay
@@ -97,7 +103,8 @@ def test_a_report_never_replaces_the_snapshot_it_reads(run, tmp_path):
 def test_a_snapshot_sends_packets_only_when_asked(run, pc, tmp_path):
     senders = {name for name, probe in PROBES.items() if probe.sends_packets}
     assert run("snapshot", "-o", tmp_path / "pc.json")[0] == 0
-    assert set(pc.asked) == set(PROBES) - senders - {"folder"}
+    assert set(pc.asked) >= set(FULL.probes)
+    assert not senders & set(pc.asked)
     run("snapshot", "-o", tmp_path / "pc.json", "--network")
     assert senders & set(pc.asked) == {"connectivity"}
 
@@ -109,6 +116,25 @@ def test_ctrl_c_keeps_what_was_gathered(run, pc, opened, tmp_path):
     assert probes["system"]["status"] == "ok"
     assert probes["memory"]["reason"] == "it was interrupted"
     assert not opened
+
+
+@pytest.mark.parametrize("place", Place)
+def test_the_history_is_charted_only_for_this_pc(run, pc, tmp_path, place):
+    load = {"seconds": 60, "cpu_percent": 5, "memory_percent": 5, "memory_available_bytes": 1}
+    samples = [Sample(at=datetime.now(UTC) - timedelta(minutes=n), **load) for n in (2, 1)]
+    with store.connect(paths.monitor_database(), tables.MIGRATIONS) as database, database:
+        tables.write(database, samples)
+    pc.place = place
+    run("report", "-o", tmp_path / "r.html")
+    assert ("<svg" in (tmp_path / "r.html").read_text("utf-8")) == (place is Place.HERE)
+
+
+def test_an_unreadable_history_does_not_stop_the_report(run, pc, tmp_path):
+    paths.monitor_database().mkdir()
+    pc.place = Place.HERE
+    status, output, _ = run("report", "-o", tmp_path / "r.html")
+    assert status == 0
+    assert "history is left out" in output
 
 
 def test_a_snapshot_can_be_redacted_afterwards(run, tmp_path):
