@@ -19,9 +19,11 @@ from health_agent.framework.tools import tool
 from health_agent.prompts import load_prompt
 
 _CLAIMS_SUCCESS = re.compile(
-    r"\b(?:(?:is|was|been|now) (?:fixed|solved|resolved|restored)|back online|works again)\b",
+    r"\b(?:(?:is|are|was|has been)(?: now)? (?:fixed|solved|resolved|restored|back online)"
+    r"|works again)\b",
     re.IGNORECASE,
 )
+_PAST, _PRESENT = re.compile(r"\b(?:was|were)\b"), re.compile(r"\b(?:is|are|still)\b")
 
 
 class WifiAgent(Agent):
@@ -36,11 +38,16 @@ class WifiAgent(Agent):
         return [ToolCall("facts")]
 
     def check_answer(self, sentence: str) -> str | None:
-        claim = _CLAIMS_SUCCESS.search(sentence)
-        is_claimed = claim and not NEGATION.search(sentence[: claim.start()])
-        if is_claimed and self.case.ending is not Ending.RESOLVED:
-            return "the last check does not show that"
-        return objection(sentence, [*facts_of(self.case.diagnosis), *self._history()])
+        """The usual check, except that here a problem may really be over."""
+        case, claim = self.case, _CLAIMS_SUCCESS.search(sentence)
+        if claim and not NEGATION.search(sentence[: claim.start()]):
+            if case.ending is not Ending.RESOLVED:
+                return "the last check does not show that"
+            sentence = _CLAIMS_SUCCESS.sub("was tested", sentence)
+        wrong = objection(sentence, [*facts_of(case.diagnosis), *self._history()])
+        if wrong and _PAST.search(sentence) and not _PRESENT.search(sentence):
+            return objection(sentence, [*facts_of(case.diagnoses[0]), *self._history()])
+        return wrong
 
     def fallback_answer(self) -> str:
         return ""  # The conclusion follows, once the rules have had their turn.

@@ -58,7 +58,7 @@ def _belongs_to(layer: str, finding: Finding) -> bool:
 def _working(diagnosis: Diagnosis) -> dict[str, str | None]:
     """For each layer, the evidence that it works, if there is any."""
     network, tests = diagnosis.reading(Network), diagnosis.reading(Connectivity)
-    uplink = (network and network.uplink) or Adapter(name="")
+    uplink = (network and network.uplink) or Adapter(name="none")
     address = uplink.address if uplink.is_up else None
     found = {
         "Adapter": _link(uplink, diagnosis.reading(Wifi)) if uplink.is_up else None,

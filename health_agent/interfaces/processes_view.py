@@ -22,8 +22,9 @@ def show_list(console: Console, case: ProcessCase, *, everything: bool = False) 
     for kind, heading in _HEADINGS.items():
         items = case.of_kind(kind)
         shown = items if everything else case.leading(kind)
-        how_many = f"{len(shown)} of {len(items)}" if len(shown) < len(items) else len(items)
-        console.print(Text.assemble((f"\n{heading}  ", "bold"), (f"{how_many or 'none'}", "dim")))
+        how_many = f"{len(shown)} of {len(items)}" if len(shown) < len(items) else str(len(items))
+        if items or kind is Kind.SUSPICIOUS:
+            console.print(Text.assemble((f"\n{heading}  ", "bold"), (how_many, "dim")))
         print_indented(console, _table(shown, min(_NAME_WIDTH, console.width - _OTHER_COLUMNS)))
     for result in case.results:
         if result.reading is None:

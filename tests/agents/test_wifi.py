@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from health_agent.agents.health import health_config
-from health_agent.agents.wifi import troubleshoot
+from health_agent.agents.wifi import WifiAgent, troubleshoot
 from health_agent.agents.wifi_case import WifiCase
 from health_agent.agents.wifi_layers import layers
 from health_agent.probes.machine import Machine, Place
@@ -109,13 +109,16 @@ def test_a_dry_run_previews_every_fix_and_changes_nothing():
 
 
 def test_a_model_fixes_and_explains():
-    script = [call("fix", action="set-dns"), answer("DNS works again. The connection is fine.")]
-    with ModelServer(script) as server:
+    words = "The DNS server was dead. DNS is now fixed, and Wi-Fi uses 1.1.1.1 [fix]."
+    with ModelServer([call("fix", action="set-dns"), answer(words)]) as server:
         case, reply = session(ADMIN + DEAD_DNS, server)
     assert "Fixes: set-dns" in prompt_text(server.requests[0])
     assert "DNS ok" in prompt_text(server.requests[1])
     assert (case.ending, reply.answered_by) == ("resolved", "model")
     assert [entry.origin for entry in audit.recent(5)] == ["model"]
+    agent = WifiAgent(case, health_config(server.url), Screen())
+    assert agent.check_answer("DNS was failing, and is still broken.")
+    assert agent.check_answer("The Wi-Fi signal was weak.")
 
 
 def test_a_model_cannot_pick_its_own_fix_or_claim_success():

@@ -14,7 +14,7 @@ from health_agent.text import one_line
 
 _CITATION = re.compile(r"\[([\w, -]{1,40})\]")
 _LIST_MARKER = re.compile(r"^(?:[-*#>]+|\d{1,2}[.)]|(?:FINDING|DECISION):)\s*", re.IGNORECASE)
-_NOT_PROSE = re.compile(r'[{}]|"\s*:|<\||(\b\w+\b)(?:\W+\1\b){3}')
+_NOT_PROSE = re.compile(r'[{}]|"\s*:|<\||(\b\w+\b)(?:[^\w.]+\1\b){3}')
 _WORD = re.compile(r"[^\W\d_]{4,}")
 _ON_TOPIC = words("on_topic")
 
