@@ -35,7 +35,11 @@ def asked_for(case: Case) -> Lookup | None:
         return _only([port_finding(int(port[1]), case.settings)])
     if pid:
         return _only([process_finding(int(pid[1]), case.settings)])
-    if is_here and (time := the_past.time_in(question)) and route(question) in (SLOW, None):
+    if (
+        is_here
+        and (time := the_past.time_in(question))
+        and (route(question) or SLOW).name == SLOW.name
+    ):
         return _only(the_past.findings_at(time))
     return None
 

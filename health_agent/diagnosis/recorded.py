@@ -8,7 +8,7 @@ from health_agent.monitor import history
 from health_agent.monitor.leaks import PERIODS_LOOKED_AT, Leak, find_leaks
 from health_agent.monitor.records import Contributor, Incident, Period, Resource, Suspect
 from health_agent.probes.known_programs import KNOWN
-from health_agent.probes.processes import _MODEL_SERVER
+from health_agent.probes.processes import MODEL_SERVER
 from health_agent.probes.programs import stem
 from health_agent.settings import Settings
 from health_agent.system.process_table import is_alive
@@ -162,7 +162,7 @@ def _advice(incident: Incident, culprit: Contributor | None, alive: bool) -> str
 
 
 def _is_model_server(suspect: Suspect) -> bool:
-    return _MODEL_SERVER.fullmatch(stem(suspect.name)) is not None
+    return MODEL_SERVER.fullmatch(stem(suspect.name)) is not None
 
 
 def _offers(suspect: Suspect) -> tuple[RepairOffer, ...]:

@@ -5,9 +5,10 @@ import tomllib
 from dataclasses import replace
 from importlib.resources import files
 
-from health_agent.diagnosis.playbooks import FULL, PLAYBOOKS, Playbook
+from health_agent.diagnosis.playbooks import FULL, NETWORK, PLAYBOOKS, Playbook
 
 _WEIGHTS = {"decisive": 5, "strong": 3, "weak": 1}
+_NEARLY = 0.75
 _CUES = tomllib.loads(files(__package__).joinpath("complaints.toml").read_text("utf-8"))
 _REFERS_BACK = re.compile(
     r"^(?:and|but|so|then|ok|okay)\b|^(?:why|how|really)\W*$|\bwhat (?:should|can|do) i do\b"
@@ -17,13 +18,16 @@ _REFERS_BACK = re.compile(
 
 
 def route(question: str) -> Playbook | None:
-    """The playbook that fits best, widened by any that fits as well. None if nothing fits."""
+    """The playbook that fits best, widened by any that fits nearly as well."""
     scores = _scores(question)
+    if scores[NETWORK.name] < _WEIGHTS["strong"]:
+        scores[NETWORK.name] = 0  # It sends packets, so a hint is not enough.
     best = max(scores.values())
     if not best:
         return None
-    first, *others = (PLAYBOOKS[name] for name, score in scores.items() if score == best)
-    books = [first, *(book for book in others if book is not FULL)]
+    close = [name for name, score in scores.items() if score >= _NEARLY * best]
+    first, *others = (PLAYBOOKS[name] for name in sorted(close, key=lambda name: -scores[name]))
+    books = [first] if first is FULL else [first, *(book for book in others if book is not FULL)]
     return replace(
         first,
         probes=tuple(dict.fromkeys(name for book in books for name in book.probes)),

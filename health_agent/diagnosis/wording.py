@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from health_agent.diagnosis.answer_check.vocabulary import FILLER
 from health_agent.diagnosis.facts import facts_of, sentences
 from health_agent.diagnosis.investigation import Diagnosis
 from health_agent.diagnosis.playbooks import BLIND_SPOTS
@@ -13,10 +14,6 @@ BY_RULES = "This answer comes from the rules, not from a model."
 
 _MOST_OTHERS = 4
 _MOST_LINES = 6
-_COMMON_WORDS = re.compile(
-    r"what|when|where|which|should|about|that|this|them|they|those|these|does|with|from|have|more"
-    r"|tell|explain|mean|much|many|safe|close|there|really|could|would|please|again|doing|using"
-)
 
 
 def reasoning(diagnosis: Diagnosis, stepwise: bool) -> Iterator[tuple[str, str]]:
@@ -73,9 +70,7 @@ def _paragraphs(diagnosis: Diagnosis) -> Iterator[str]:
 def follow_up_answer(diagnosis: Diagnosis, question: str) -> str:
     """What the facts hold about the words in the question, or else the first finding in full."""
     words = [
-        w
-        for w in re.findall(r"\w[\w.-]{2,}\w", question.casefold())
-        if not _COMMON_WORDS.fullmatch(w)
+        w for w in re.findall(r"\w[\w.-]{2,}\w", question.casefold()) if not FILLER.fullmatch(w)
     ]
 
     def mentions(line: str) -> int:

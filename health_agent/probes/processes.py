@@ -16,7 +16,7 @@ from health_agent.text import one_line
 from health_agent.units import MB, count, duration, percent, size
 
 _OUR_LAUNCHER = re.compile(r"health[-_]agent|windows[-_]mcp", re.IGNORECASE)
-_MODEL_SERVER = re.compile(r"llama-server|lemonade.*|lemond|flm")
+MODEL_SERVER = re.compile(r"llama-server|lemonade.*|lemond|flm")
 # Unrelated services share these names, so their copies do not add up to one program.
 _HOSTS = {"svchost", "dllhost", "rundll32"}
 _LISTED = 8
@@ -41,7 +41,7 @@ class Processes(Reading):
         groups: dict[tuple[str, Owner, int], list[Usage]] = defaultdict(list)
         for process in running:
             name = stem(process.name)
-            owner = Owner.MODEL_SERVER if _MODEL_SERVER.fullmatch(name) else Owner.USER
+            owner = Owner.MODEL_SERVER if MODEL_SERVER.fullmatch(name) else Owner.USER
             owner = Owner.THIS_CHECK if process.pid in ours else owner
             usage = Usage(
                 process,

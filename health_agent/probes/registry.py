@@ -34,7 +34,6 @@ PROBES = {
     probe.name: probe
     for probe in (
         identity.PROBE,
-        # Performance and space
         cpu.PROBE,
         power.PROBE,
         processes.PROBE,
@@ -48,7 +47,6 @@ PROBES = {
         gpu.PROBE,
         startup.PROBE,
         battery.PROBE,
-        # Faults, security and network
         events.PROBE,
         devices.PROBE,
         drivers.PROBE,

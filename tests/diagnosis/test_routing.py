@@ -47,11 +47,15 @@ COMPLAINTS = {
     + [(book.name, book.question) for book in PLAYBOOKS.values()],
 )
 def test_a_complaint_finds_its_playbook(name, complaint):
-    assert route(complaint) == PLAYBOOKS[name]
+    assert route(complaint).name == name
 
 
 def test_a_question_with_no_cue_has_no_playbook():
     assert route("What is the capital of France?") is None
+
+
+def test_a_mere_hint_sends_no_packets():
+    assert "connectivity" not in route("Word takes ages to load").probes
 
 
 def test_two_complaints_in_one_get_both_playbooks():

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from health_agent.diagnosis.answer_check.advice import unsafe_advice
 from health_agent.diagnosis.answer_check.figures import unsupported_figure
-from health_agent.diagnosis.answer_check.names import names_in, occurs, unknown_name
+from health_agent.diagnosis.answer_check.names import unknown_name
 from health_agent.diagnosis.answer_check.stance import contradiction
 from health_agent.diagnosis.answer_check.subjects import subjects_in
-from health_agent.diagnosis.answer_check.vocabulary import words
+from health_agent.diagnosis.answer_check.vocabulary import FILLER, words
 from health_agent.diagnosis.facts import Fact
 from health_agent.text import one_line
 
@@ -54,8 +54,5 @@ def _baseless(text: str, facts: Sequence[Fact]) -> str | None:
     if subjects_in(text) or _ON_TOPIC.search(text) or re.search(r"\d", text):
         return None
     said = " ".join(line for fact in facts for line in fact.lines).casefold()
-    spoken = _WORD.findall(text.casefold())
-    shared = [word for word in spoken if word[:6] in said]
-    if 2 * len(shared) > len(spoken) or any(occurs(name, said) for name in names_in(text)):
-        return None
-    return "it rests on none of the facts"
+    telling = [word for word in _WORD.findall(text.casefold()) if not FILLER.fullmatch(word)]
+    return None if any(word[:6] in said for word in telling) else "it rests on none of the facts"

@@ -14,7 +14,7 @@ def unsafe_advice(text: str, facts: Sequence[Fact]) -> str | None:
         return "you have changed nothing; only the user does"
     # Only the rules' own titles and advice count: event text is anyone's to write.
     findings = [fact.finding for fact in facts if fact.finding]
-    allowed = " ".join(f"{finding.title} {finding.advice}" for finding in findings)
+    allowed = "\n".join(part for finding in findings for part in (finding.title, finding.advice))
     for pattern in _NEEDS_A_FINDING.values():
         match = pattern.search(text)
         if match and not NEGATION.search(text[: match.start()]) and not pattern.search(allowed):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from health_agent.diagnosis.answer_check.names import is_program, names_in, occurs
 from health_agent.diagnosis.answer_check.subjects import subjects_in, subjects_of
+from health_agent.diagnosis.answer_check.vocabulary import words
 from health_agent.diagnosis.facts import Fact
 from health_agent.units import GB, KB, MB, TB
 
@@ -41,9 +42,10 @@ _CODE = re.compile(r"\b0x[0-9a-f]+|\bwindows 1[01]\b", re.IGNORECASE)
 _APPROXIMATELY = re.compile(
     r"(?:about|around|roughly|nearly|almost|approximately|some|over|under|than|close to|~) ?$", re.I
 )
+_PLACES = words("places")
 _PARTS = re.compile(r"[;,] | (?:and|while|but|whereas) ")
 _CLAIMS_FREE = re.compile(r"^\W*(?:of \S+ ?\w* )?(?:is |are )?(?:free|available|left|remain)")
-_CLAIMS_USED = re.compile(r"^\W*(?:of \S+ ?\w* )?(?:is |are )?(?:used|in use|full|busy)")
+_CLAIMS_USED = re.compile(r"^\W*(?:of \S+ ?\w* )?(?:is |are )?(?:used|in use|full|busy|wear)")
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,7 @@ def unsupported_figure(text: str, facts: Sequence[Fact], question: str) -> str |
 def _measured(claim: _Figure, context: str, facts: Sequence[Fact]) -> bool:
     subjects = subjects_in(context)
     programs = [name for name in names_in(context) if is_program(name, facts)]
+    programs += [place[0] for place in _PLACES.finditer(context)]
     return any(
         _rounds_to(claim, figure)
         for fact in facts
@@ -109,7 +112,7 @@ def _figures(text: str) -> Iterator[_Figure]:
         digits, unit = match[1].casefold().replace(",", ""), match[2] or ""
         number = _SPELLED.index(digits) + 2.0 if digits in _SPELLED else float(digits)
         kind, scale = next(
-            (meaning for words, meaning in _UNITS.items() if re.fullmatch(words, unit.casefold())),
+            (meaning for names, meaning in _UNITS.items() if re.fullmatch(names, unit.casefold())),
             ("count", 1.0),
         )
         slack = 0.5 * 10 ** -len(digits.partition(".")[2]) + 1e-9
@@ -120,6 +123,8 @@ def _figures(text: str) -> Iterator[_Figure]:
 
 
 def _sense(before: str, after: str) -> str:
-    if re.search(r"\d.{0,20} of (?:the |your |its )?$", before):
+    if re.search(r" of (?:the |your |its )?$", before):
         return "total"
+    if verb := re.search(r"\b(?:(holds|retains|keeps)|lost) (?:\w+ )?$", before):
+        return ("free" if verb[1] else "used") if "capacity" in after else ""
     return "free" if _CLAIMS_FREE.match(after) else "used" if _CLAIMS_USED.match(after) else ""

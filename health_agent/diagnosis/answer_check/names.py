@@ -15,7 +15,7 @@ _NAME = re.compile(
     | \b[A-Za-z]*[a-z][A-Z]\w*                           # HandBrake
     | \b[A-Z]+\d{3,}\w*                                  # KB5031234
     | (?<=[a-z,]\ )[A-Z][a-z]{2,}\b                      # capitalised in mid-sentence
-    | ^[A-Z][a-z]{2,}(?=\ (?:is|was)\ (?:using|taking|hogging|eating|causing|slowing|the))
+    | ^[A-Z][a-z]{2,}(?=\ (?:is|was)\ (?:\w+ing|the)\b)
     """,
     re.VERBOSE,
 )
@@ -31,8 +31,8 @@ def names_in(text: str) -> list[str]:
 def occurs(name: str, text: str) -> bool:
     """Loosely, so that HandBrake is found in HandBrakeCLI.exe, and 0x139 in 0x00000139."""
     name, text = (re.sub(r"\b0x0+(?=\w)", "0x", part.casefold()) for part in (name, text))
-    if name.endswith(".exe"):
-        return re.search(rf"(?<!\w){re.escape(name[:-4])}(?!\w)", text) is not None
+    if name.endswith((".exe", ".js")):
+        return re.search(rf"(?<!\w){re.escape(name.rpartition('.')[0])}(?!\w)", text) is not None
     return name in text
 
 

@@ -17,6 +17,7 @@ _INSTRUCTION = re.compile(
 _CLAUSE_BREAK = re.compile(
     r"[;,] |(?<!\b[A-Z]): | [-\N{EM DASH}\N{EN DASH}] "
     r"|\b(?:but|although|though|while|whereas|however|yet|so|which)\b"
+    r"|(?=\b(?:because|since|due to)\b)"
     r"| and (?=(?:the|your|it|its|there|no|nothing|you|everything)\b)",
     re.IGNORECASE,
 )
@@ -56,7 +57,7 @@ def _calls_it_fine(clause: str) -> bool | None:
 def _denied_problem(clause: str, facts: Sequence[Fact], *, excepted: bool) -> str | None:
     subjects, names = subjects_in(clause), _named(clause)
     for fact in (fact for fact in facts if fact.is_problem):
-        if names and not subjects - {"cpu", "memory", "space", "disk"}:
+        if names and not subjects - {"cpu", "memory", "space", "disk"}:  # Said of those names.
             denied = any(occurs(name, fact.lines[0]) for name in names)
         elif subjects:
             denied = bool(subjects & subjects_of(fact)) and not re.search(r"\bother\b", clause)
@@ -83,8 +84,9 @@ def _invented_problem(clause: str, facts: Sequence[Fact]) -> str | None:
         if not any(occurs(name, line) for fact in problems for line in fact.lines[shown]):
             return f"no finding blames {name}"
     troubled = {subject for fact in problems for subject in subjects_of(fact)}
-    if subjects and not subjects & troubled:
-        return f"no finding says that there is a problem with {min(subjects)}"
+    mentioned = {s for fact in problems for line in fact.lines for s in subjects_in(line)}
+    if unfounded := subjects - troubled - (mentioned if subjects & troubled else set()):
+        return f"no finding says that there is a problem with {min(unfounded)}"
     return None if problems else "no problem was found"
 
 

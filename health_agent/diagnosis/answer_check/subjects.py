@@ -8,8 +8,8 @@ from health_agent.diagnosis.facts import Fact
 _PATTERNS = word_groups("subjects")
 _PARTS = {
     "security": {"antivirus", "firewall", "updates"},
-    "errors": {"blue_screens", "crashes"},
-    "network": {"dns", "proxy", "router", "wifi"},
+    "errors": {"blue_screens", "crashes", "devices"},
+    "network": {"dns", "proxy", "router", "address", "wifi", "signal"},
 }
 _ABOUT_SPACE = re.compile(r"\b(?:full|free|fill\w*|left|space|room)\b", re.IGNORECASE)
 _ABOUT_HARDWARE = re.compile(
@@ -21,8 +21,9 @@ _COVERS = {
     "drives": {"space"},
     "folder": {"space"},
     "events": {"errors", "blue_screens", "crashes"},
-    "protection": {"antivirus", "firewall", "security"},
-    "network": {"network", "dns", "proxy", "router", "wifi"},
+    "wifi": {"wifi", "signal"},
+    "hardening": {"security"},
+    "network": {"network", "dns", "proxy", "router", "address", "wifi"},
     "connectivity": {"network", "dns", "proxy", "router"},
 }
 
@@ -34,6 +35,8 @@ def subjects_in(text: str) -> set[str]:
         found.add("space")
         if _ABOUT_SPACE.search(text):
             found.remove("disk")
+    if " and " in text:  # Two claims in one: neither narrows the other.
+        return found
     return found - {whole for whole, parts in _PARTS.items() if parts & found}
 
 
@@ -45,7 +48,11 @@ def subjects_of(fact: Fact) -> set[str]:
         kind = fact.finding.id.partition(":")[0]
         area = kind.partition(".")[0]
         affirmed = re.split(r"\b(?:not|though|although) ", fact.finding.title, maxsplit=1)[0]
-        found = subjects_in(re.sub(r"[.-]", " ", kind)) | subjects_in(affirmed) | {area}
+        found = subjects_in(re.sub(r"[.-]", " ", kind)) | {area}
+        if area != "network":  # Its titles name the layers that work as well.
+            found |= subjects_in(affirmed)
+        if "blue_screens" in found:
+            found.add("crashes")
         if area in {"space", "disk"}:
             found -= {"space", "disk"} - {area}
     return found | {whole for whole, parts in _PARTS.items() if parts & found}

@@ -20,3 +20,4 @@ def word_groups(name: str) -> dict[str, re.Pattern[str]]:
 
 
 NEGATION = words("negation")
+FILLER = words("filler")
