@@ -2,8 +2,11 @@
 
 import io
 import sys
+from collections.abc import Callable, Iterable
+from typing import Any
 
 import typer
+from typer.core import TyperCommand
 
 from health_agent.errors import HealthAgentError
 from health_agent.interfaces.commands import (
@@ -18,44 +21,58 @@ from health_agent.interfaces.commands import (
 )
 from health_agent.text import printable
 
-app = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False)
+_COMMANDS: tuple[Callable[..., None], ...] = (
+    investigating.ask,
+    investigating.investigate,
+    troubleshooting.wifi,
+    troubleshooting.processes,
+    reporting.report,
+    reporting.snapshot,
+    reporting.changes,
+    monitoring.health,
+    monitoring.diagnose,
+    monitoring.incidents,
+    inspecting.inspect,
+    inspecting.port,
+    repairing.terminate,
+    repairing.clear_port,
+    repairing.restart_component,
+    repairing.fix,
+    repairing.undo,
+    repairing.repairs,
+    monitoring.monitor,
+    monitoring.install_agent,
+    monitoring.uninstall_agent,
+    monitoring.status,
+    serving.mcp,
+    serving.mcp_config,
+    investigating.doctor,
+)
+
+
+class _Command(TyperCommand):
+    """Takes `--no-model` even where no model is ever used, so that a script can always pass it."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if all(parameter.name != "no_model" for parameter in self.params):
+            args = [argument for argument in args if argument != "--no-model"]
+        return super().parse_args(ctx, args)
+
+
+def _group(commands: Iterable[Callable[..., None]]) -> typer.Typer:
+    group = typer.Typer(
+        rich_markup_mode=None,  # Importing rich would double the time that --help takes.
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for command in commands:
+        group.command(cls=_Command, short_help=(command.__doc__ or "").partition("\n")[0])(command)
+    return group
+
+
+app = _group(_COMMANDS)
 app.callback(invoke_without_command=True)(investigating.menu)
-
-# Investigating
-app.command()(investigating.ask)
-app.command()(investigating.investigate)
-app.command()(troubleshooting.wifi)
-app.command()(troubleshooting.processes)
-app.command()(investigating.doctor)
-
-# Reports
-app.command()(reporting.report)
-app.command()(reporting.snapshot)
-app.command()(reporting.changes)
-
-# Monitoring
-app.command()(monitoring.health)
-app.command()(monitoring.diagnose)
-app.command()(monitoring.incidents)
-app.command()(monitoring.monitor)
-app.command()(monitoring.install_agent)
-app.command()(monitoring.uninstall_agent)
-app.command()(monitoring.status)
-app.add_typer(config.app, name="config")
-
-# Repairing
-app.command()(inspecting.inspect)
-app.command()(inspecting.port)
-app.command()(repairing.terminate)
-app.command()(repairing.clear_port)
-app.command()(repairing.restart_component)
-app.command()(repairing.fix)
-app.command()(repairing.undo)
-app.command()(repairing.repairs)
-
-# MCP
-app.command()(serving.mcp)
-app.command()(serving.mcp_config)
+app.add_typer(_group([config.init, config.check]), name="config", help="Create or check settings.")
 
 
 def main() -> None:

@@ -14,7 +14,7 @@ SEVERITY_STYLES = {
     Severity.WARNING: "bold yellow",
     Severity.INFO: "cyan",
 }
-_WIDEST_READABLE = 110
+_WIDEST_READABLE = 100
 
 
 def open_console(*, stderr: bool = False) -> Console:

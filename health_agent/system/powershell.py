@@ -25,6 +25,7 @@ from health_agent.units import size
 # Constrained Language Mode refuses this, and the output then stays in the OEM code page.
 _USE_UTF8 = "try { [Console]::OutputEncoding = [Text.Encoding]::UTF8 } catch {}\n"
 _NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+_EXE = ".exe" if sys.platform == "win32" else ""
 _POLL_SECONDS = 0.05
 
 
@@ -32,7 +33,9 @@ def find_powershell(preferred: str = "") -> str | None:
     """The path of the preferred PowerShell, or else of 7, or else of Windows' own."""
     system_root = Path(os.environ.get("SYSTEMROOT", r"C:\Windows"))
     built_in = system_root / "System32" / "WindowsPowerShell" / "v1.0" / "powershell.exe"
-    candidates = [preferred] if preferred else ["pwsh", str(built_in), "powershell"]
+    names = [preferred] if preferred else ["pwsh", str(built_in), "powershell"]
+    # Never a .cmd shim: cmd.exe cuts a command line at 8,191 characters.
+    candidates = (f"{name.removesuffix('.exe')}{_EXE}" for name in names)
     return next(filter(None, map(shutil.which, candidates)), None)
 
 

@@ -1,9 +1,9 @@
 """PowerShell 7: the machine's own, or else conda-forge's."""
 
 import os
-import shutil
 from pathlib import Path
 
+from health_agent.system.powershell import find_powershell
 from rigs.cache import built
 from rigs.packages import conda_install
 
@@ -14,10 +14,10 @@ QUIET = {"POWERSHELL_TELEMETRY_OPTOUT": "1", "POWERSHELL_UPDATECHECK": "Off"}
 def activate() -> Path:
     """Put pwsh on PATH for this process and its children, and return where it is."""
     os.environ.update(QUIET)
-    if not shutil.which("pwsh"):
+    if not find_powershell("pwsh"):
         prefix = built("pwsh", lambda folder: conda_install(folder, SPEC), SPEC)
         # The self-contained program, not the shell wrapper in bin/: it needs no other variable.
         os.environ["PATH"] += f"{os.pathsep}{prefix / 'powershell'}"
-    found = shutil.which("pwsh")
+    found = find_powershell("pwsh")
     assert found is not None
     return Path(found)

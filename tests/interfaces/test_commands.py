@@ -25,6 +25,10 @@ def test_version():
     assert run("--version").stdout == f"health-agent {__version__}\n"
 
 
+def test_a_command_with_no_use_for_a_model_still_takes_no_model():
+    assert run_json("incidents", "--no-model") == []
+
+
 def test_every_playbook_is_a_topic():
     assert set(Topic) == set(PLAYBOOKS)
 

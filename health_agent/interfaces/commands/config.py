@@ -1,13 +1,8 @@
 """The commands that create and check config.toml."""
 
-from typer import Typer
-
 from health_agent.interfaces import options
 
-app = Typer(help="Create or check the settings file.", rich_markup_mode=None)
 
-
-@app.command()
 def init() -> None:
     """Write config.toml with every setting commented out at its default."""
     from health_agent import paths
@@ -17,7 +12,6 @@ def init() -> None:
     print(f"Wrote {paths.config_file()}")
 
 
-@app.command()
 def check(json: options.Json = False) -> None:
     """Show each setting's value and where it came from."""
     from health_agent import paths

@@ -104,7 +104,7 @@ def doctor(
     mcp_command: options.McpCommand = None,
     json: options.Json = False,
 ) -> None:
-    """Check this installation, and say what to do about any gap."""
+    """Check this installation and say what it lacks."""
     from health_agent.interfaces.doctor import run_doctor
     from health_agent.interfaces.flags import settings_from
     from health_agent.interfaces.probe_timing import time_probes

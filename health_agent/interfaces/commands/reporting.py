@@ -7,9 +7,8 @@ from typer import Context, Option
 
 from health_agent.interfaces import options
 
-# These commands use no model. They take its options so that one set of flags serves a script.
+# `report` uses no model. It takes these options so that one set of flags serves a script.
 _Unused = Annotated[str | None, Option(hidden=True)]
-_NoModel = Annotated[bool, Option("--no-model", hidden=True)]
 
 
 def report(
@@ -28,7 +27,6 @@ def report(
     backend: _Unused = None,
     model: _Unused = None,
     base_url: _Unused = None,
-    no_model: _NoModel = False,
     stepwise: Annotated[bool, Option("--stepwise", hidden=True)] = False,
 ) -> None:
     """Check everything and write a report, by rules alone."""
@@ -50,7 +48,6 @@ def snapshot(
     mcp_command: options.McpCommand = None,
     snapshot: options.From = None,
     yes: options.Yes = False,
-    no_model: _NoModel = False,
 ) -> None:
     """Save every reading to one file, for --from on another computer."""
     from health_agent.interfaces.flags import settings_from
@@ -66,7 +63,6 @@ def changes(
     snapshot: options.From = None,
     json: options.Json = False,
     yes: options.Yes = False,
-    no_model: _NoModel = False,
 ) -> None:
     """List the installs, updates, drivers and crashes of the last 30 days."""
     from health_agent.interfaces.flags import settings_from

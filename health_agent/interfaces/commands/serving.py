@@ -16,7 +16,6 @@ def mcp(
     source: options.Source = None,
     mcp_command: options.McpCommand = None,
     snapshot: options.From = None,
-    no_model: Annotated[bool, Option("--no-model", hidden=True)] = False,
 ) -> None:
     """Serve the checks and repairs to an MCP client, on stdio. Needs no local model."""
     from health_agent.interfaces.connect import open_machine
