@@ -1,14 +1,17 @@
 """What `mcp-config` prints really starts the server."""
 
 import json
-import subprocess
 import sys
+
+import pytest
 
 from health_agent.interfaces.mcp_server import client_config
 from health_agent.repairs import audit
+from health_agent.system.powershell import DirectShell
 from health_agent.system.windows_mcp import split_command
 from tests.support.cli import run
 from tests.support.mcp_client import started
+from tests.support.standins import UNDER_WINE
 
 
 def test_the_claude_line_starts_the_server_from_any_folder(tmp_path, monkeypatch):
@@ -43,9 +46,9 @@ def test_a_path_with_spaces_stays_one_word(monkeypatch):
     assert words[-1] == "--read-only"
 
 
+@pytest.mark.skipif(UNDER_WINE, reason="PowerShell's pipes stay open after it exits there")
 def test_powershell_hands_every_word_to_a_script(pwsh):
     words = ["add", "--env", r"A=C:\R&D", "--", r"C:\Program Files (x86)\O'Neil\python.exe", "-P"]
     line = " ".join(map(client_config.quote_for_windows, words))
     script = f"function claude {{ $args }}; claude {line}"
-    done = subprocess.run([pwsh, "-NoProfile", "-Command", script], capture_output=True, text=True)
-    assert done.stdout.splitlines() == words
+    assert DirectShell(str(pwsh)).run(script, timeout=240).output.splitlines() == words
