@@ -48,7 +48,9 @@ def set_up(*command: str | Path) -> None:
 def pytest(*arguments: str) -> int:
     path = os.pathsep.join([str(PROGRAMS), os.environ.get("PATH", os.defpath)])
     command = [str(PYTHON), "-m", "pytest", *arguments]
-    return subprocess.call(command, cwd=CHECKOUT, env=os.environ | {"PATH": path})
+    # The tests start the program many times over, which is slow without its bytecode.
+    variables = os.environ | {"PATH": path, "PYTHONDONTWRITEBYTECODE": ""}
+    return subprocess.call(command, cwd=CHECKOUT, env=variables)
 
 
 def main() -> int:

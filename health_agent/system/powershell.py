@@ -45,14 +45,16 @@ class DirectShell:
     label: str = "PowerShell"
 
     def run(self, script: str, timeout: float) -> ShellResult:
-        with self._start(script) as process:
-            streams = [_Drain(pipe) for pipe in (process.stdout, process.stderr) if pipe]
-            try:
-                _wait(process, streams, timeout)
-            finally:
-                _end_tree(process)
-                for stream in streams:
-                    stream.join(timeout=2)
+        process = self._start(script)
+        streams = [_Drain(pipe) for pipe in (process.stdout, process.stderr) if pipe]
+        try:
+            _wait(process, streams, timeout)
+        finally:
+            _end_tree(process)
+            for stream in streams:
+                stream.join(timeout=2)  # A program that it started may still hold the pipe.
+        if any(stream.flooded for stream in streams):
+            raise ShellError(f"PowerShell printed more than {size(MAX_OUTPUT_BYTES)}")
         output, errors = (stream.text() for stream in streams)
         return ShellResult(output if output.strip() else errors, process.returncode)
 
@@ -84,7 +86,8 @@ class _Drain(threading.Thread):
         self.start()
 
     def run(self) -> None:
-        with contextlib.suppress(OSError, ValueError):
+        # Closed here: on Windows, closing a pipe that another thread is reading would block.
+        with contextlib.suppress(OSError), self._pipe:
             while not self.flooded and (chunk := self._pipe.read(65536)):
                 self._received += chunk
 
@@ -102,9 +105,7 @@ class _Drain(threading.Thread):
 def _wait(process: subprocess.Popen[bytes], streams: list[_Drain], timeout: float) -> None:
     # Polled, because on Windows a blocking wait does not notice Ctrl-C.
     deadline = time.monotonic() + timeout
-    while process.poll() is None:
-        if any(stream.flooded for stream in streams):
-            raise ShellError(f"PowerShell printed more than {size(MAX_OUTPUT_BYTES)}")
+    while process.poll() is None and not any(stream.flooded for stream in streams):
         if time.monotonic() > deadline:
             raise ShellTimeoutError(timeout)
         time.sleep(_POLL_SECONDS)
@@ -120,3 +121,4 @@ def _end_tree(process: subprocess.Popen[bytes]) -> None:
     for child in children:
         with contextlib.suppress(psutil.Error):
             child.kill()
+    process.wait()

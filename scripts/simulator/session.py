@@ -1,12 +1,15 @@
 """Runs commands in real PowerShell, and answers its Windows cmdlets from the simulated PC."""
 
+import atexit
 import json
 import os
 import re
 import subprocess
 import threading
+from collections import defaultdict
 from contextlib import suppress
 from datetime import datetime, timedelta
+from itertools import chain
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from time import monotonic
@@ -30,6 +33,15 @@ PREAMBLE = (
     "$OutputEncoding = [System.Text.Encoding]::UTF8; "
     "[Console]::OutputEncoding = [System.Text.Encoding]::UTF8; "
 )
+
+# Starting PowerShell is most of a short test, and it keeps nothing from one command to the next.
+_WARM: defaultdict[str, list["_Host"]] = defaultdict(list)
+
+
+@atexit.register
+def _stop_warm_hosts() -> None:
+    for host in chain.from_iterable(_WARM.values()):
+        host.stop()
 
 
 class Simulator:
@@ -61,7 +73,7 @@ class Simulator:
 
     def close(self) -> None:
         if self._host:
-            self._host.stop()
+            _WARM[self._host.kind].append(self._host)
             self._host = None
 
     def run(self, command: str, timeout: float = 30) -> tuple[str, int]:
@@ -71,8 +83,9 @@ class Simulator:
             try:
                 result = self._converse(self._started(), command, timeout)
             finally:
-                if result is None:
-                    self.close()
+                if result is None and self._host:
+                    self._host.stop()
+                    self._host = None
         if result is None:
             return TIMED_OUT
         output = result["Output"] or clixml.error_stream(result["Errors"])
@@ -82,7 +95,10 @@ class Simulator:
         return output, result["Status"]
 
     def _started(self) -> "_Host":
-        self._host = self._host or _Host(_setup(self._pc))
+        if self._host is None:
+            setup = _setup(self._pc)
+            warm = _WARM[str(setup)]
+            self._host = warm.pop() if warm else _Host(setup)
         return self._host
 
     def _converse(self, host: "_Host", command: str, timeout: float) -> Row | None:
@@ -135,6 +151,7 @@ class _Host:
             stdout=subprocess.PIPE,
             env=os.environ | {"DOTNET_EnableDiagnostics": "0", "DOTNET_TieredPGO": "0"},
         )
+        self.kind = str(setup)
         self._setup: Row | None = setup
         self._lines: SimpleQueue[bytes] = SimpleQueue()
         self._reader = threading.Thread(target=self._read, daemon=True)
