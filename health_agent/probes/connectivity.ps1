@@ -8,8 +8,9 @@ function Test-Page($options) {
     $text = "$(& $curl --silent --max-time 6 --write-out ' %{http_code}' @options "http://$name/connecttest.txt")"
     @{ status = $text -replace '(?s).* '; genuine = $text -like 'Microsoft Connect Test*' }
 }
-# A VPN's route has no next hop, so the router's comes first.
-$route = Get-NetRoute -DestinationPrefix '0.0.0.0/0' |
+# An unplugged adapter can keep its route. A VPN's has no next hop, so the router's comes first.
+$down = @(Get-NetAdapter | Where-Object { $_.Status -ne 'Up' } | ForEach-Object { $_.InterfaceIndex })
+$route = Get-NetRoute -DestinationPrefix '0.0.0.0/0' | Where-Object { $_.InterfaceIndex -notin $down } |
     Sort-Object { $_.NextHop -eq '0.0.0.0' }, { $_.RouteMetric + $_.InterfaceMetric } | Select-Object -First 1
 if (-not $route) { return @{ pings_sent = 0 } }
 $result = @{ gateway = $route.NextHop; pings_sent = 5 }

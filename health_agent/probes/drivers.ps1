@@ -11,7 +11,10 @@ foreach ($e in Get-WinEvent -FilterHashtable @{ LogName = 'System'; Id = 7045, 2
     $row.first_at = Format-Utc $e.TimeCreated
     $installs[$key] = $row
 }
+# Not under Stop: Get-WinEvent reports a message it cannot format as an error, yet gives the event.
+$oldest = Get-WinEvent -LogName System -Oldest -MaxEvents 1
+if (-not $oldest) { return @{ unavailable = 'the System log cannot be read' } }
 @{
     installs = @($installs.Values)
-    log_starts_at = Format-Utc (Get-WinEvent -LogName System -Oldest -MaxEvents 1 -ErrorAction Stop).TimeCreated
+    log_starts_at = Format-Utc $oldest.TimeCreated
 }

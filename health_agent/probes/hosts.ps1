@@ -1,5 +1,6 @@
 $path = "$env:SystemRoot\System32\drivers\etc\hosts"
-$lines = @(if (Test-Path $path) { @(Get-Content $path) -match '^\s*[0-9a-f:]' })
+# The cast sheds the provider objects that Get-Content hangs on each line. 5.1 would serialise them.
+$lines = @(if (Test-Path $path) { [string[]]@(Get-Content $path) -match '^\s*[0-9a-f:]' })
 # An ad-blocking list runs to 100,000 lines, so only those that could matter are kept.
 $blocked = '^\s*(0\.0\.0\.0|127\.|::1?\s)'
 @{

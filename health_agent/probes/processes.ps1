@@ -20,8 +20,7 @@ foreach ($p in $first) { $earlier[$p.ProcessId] = $p }
             parent_pid = $p.ParentProcessId
             name = $p.Name
             path = $p.ExecutablePath
-            # Cut short, but never through the middle of a character.
-            command_line = $p.CommandLine -replace '(?s)^(.{400}[\udc00-\udfff]?).*', '$1'
+            command_line = $p.CommandLine -replace '(?s)^(.{400}).*', '$1'
             started_at = Format-Utc $p.CreationDate
             lifetime_cpu_seconds = $ticks / 1e7
             sample_cpu_seconds = ($ticks - $old.KernelModeTime - $old.UserModeTime) / 1e7

@@ -1,7 +1,11 @@
 # Never Win32_Product: querying it makes Windows Installer check every package.
-$keys = 'HKLM:\SOFTWARE', 'HKLM:\SOFTWARE\WOW6432Node', 'HKCU:\Software' | ForEach-Object { "$_\Microsoft\Windows\CurrentVersion\Uninstall\*" }
+$keys = 'HKLM:\SOFTWARE', 'HKLM:\SOFTWARE\WOW6432Node', 'HKCU:\Software' | ForEach-Object { "$_\Microsoft\Windows\CurrentVersion\Uninstall" }
+# One by one, because a malformed DWORD makes Get-ItemProperty throw whatever its -ErrorAction.
+$entries = foreach ($key in Get-ChildItem $keys -ErrorAction SilentlyContinue) {
+    try { Get-ItemProperty -LiteralPath $key.PSPath } catch { }
+}
 @{
-    programs = @(Get-ItemProperty $keys -ErrorAction SilentlyContinue | Where-Object { $_.DisplayName -and -not $_.SystemComponent } | ForEach-Object {
+    programs = @($entries | Where-Object { $_.DisplayName -and -not $_.SystemComponent } | ForEach-Object {
         @{ name = "$($_.DisplayName)"; version = "$($_.DisplayVersion)"; publisher = "$($_.Publisher)"; install_date = "$($_.InstallDate)"; size_kb = $_.EstimatedSize -as [long] }
     })
 }

@@ -15,7 +15,9 @@ function Measure-Folders($starts, $seconds, $least) {
             $seen[$key] = $true
             $sum = [long]0
             $denied = $null
-            $items = @(Get-ChildItem -LiteralPath $path -Force -ErrorAction SilentlyContinue -ErrorVariable denied | Select-Object -First $mostItems)
+            # In 5.1 some refusals throw whatever the -ErrorAction.
+            try { $items = @(Get-ChildItem -LiteralPath $path -Force -ErrorAction SilentlyContinue -ErrorVariable denied | Select-Object -First $mostItems) }
+            catch { $items = @(); $denied = $true }
             $inside = @(foreach ($item in $items) {
                 $flags = [int]$item.Attributes
                 if ($flags -band $inTheCloud) { continue }

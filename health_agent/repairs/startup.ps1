@@ -16,15 +16,16 @@ function Read-Values($key) {
     }
     $values
 }
-$items = foreach ($place in $sources.GetEnumerator()) {
-    $hive, $kind = $place.Key -split ' '
+# By key: under Constrained Language Mode, 5.1 calls no method of an ordered dictionary.
+$items = foreach ($place in $sources.Keys) {
+    $hive, $kind = $place -split ' '
     $approved = "${hive}:\$version\Explorer\StartupApproved\$kind"
     $commands = @{}
-    if ($kind -ne 'StartupFolder') { $commands = Read-Values $place.Value }
-    else { foreach ($file in @(Get-ChildItem -LiteralPath $place.Value -File -ErrorAction SilentlyContinue)) { $commands[$file.Name] = $file.FullName } }
+    if ($kind -ne 'StartupFolder') { $commands = Read-Values $sources[$place] }
+    else { foreach ($file in @(Get-ChildItem -LiteralPath $sources[$place] -File -ErrorAction SilentlyContinue)) { $commands[$file.Name] = $file.FullName } }
     $states = Read-Values $approved
     foreach ($item in $commands.GetEnumerator()) {
-        if ($places -contains $place.Key -and ($item.Key -eq $name -or ($kind -eq 'StartupFolder' -and ($item.Key -replace '\.\w+$') -eq $name))) {
+        if ($places -contains $place -and ($item.Key -eq $name -or ($kind -eq 'StartupFolder' -and ($item.Key -replace '\.\w+$') -eq $name))) {
             # The lowest bit is the switch. The rest is kept, so that undoing restores it exactly.
             $state = [byte[]](2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0)
             if ($states[$item.Key]) { $state = [byte[]]$states[$item.Key] }
@@ -34,7 +35,7 @@ $items = foreach ($place in $sources.GetEnumerator()) {
             $states = Read-Values $approved
         }
         $state = $states[$item.Key]
-        @{ name = $item.Key; place = $place.Key; command = "$($item.Value)"; enabled = -not ($state -and $state[0] % 2) }
+        @{ name = $item.Key; place = $place; command = "$($item.Value)"; enabled = -not ($state -and $state[0] % 2) }
     }
 }
 @{ items = @($items) }

@@ -39,6 +39,18 @@ def find_powershell(preferred: str = "") -> str | None:
     return next(filter(None, map(shutil.which, candidates)), None)
 
 
+def missing_variables() -> dict[str, str]:
+    """What our scripts need of the variables that an MCP host leaves out when it starts us."""
+    if not (root := os.environ.get("SYSTEMROOT")):
+        return {}
+    # The Storage module does not load without WINDIR.
+    usual = {"WINDIR": root, "PROGRAMDATA": rf"{root[:2]}\ProgramData"}
+    missing = {name: value for name, value in usual.items() if not os.environ.get(name)}
+    if ".EXE" not in os.environ.get("PATHEXT", "").upper():
+        missing["PATHEXT"] = ".COM;.EXE;.BAT;.CMD"  # Or PowerShell takes an .exe for a document.
+    return missing
+
+
 @dataclass(frozen=True)
 class DirectShell:
     executable: str
@@ -62,6 +74,7 @@ class DirectShell:
         encoded = base64.b64encode((_USE_UTF8 + script).encode("utf-16-le", "replace")).decode()
         # A module path inherited from PowerShell 7 breaks module loading in 5.1.
         environment = {k: v for k, v in os.environ.items() if k.upper() != "PSMODULEPATH"}
+        environment |= missing_variables()
         try:
             return subprocess.Popen(
                 [self.executable, "-NoProfile", "-NonInteractive", "-EncodedCommand", encoded],

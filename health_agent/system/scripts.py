@@ -13,6 +13,8 @@ from health_agent.system.shell import Shell, ShellError, Value, invocation
 from health_agent.text import one_line
 
 _MARK = "#reply#"
+# Windows text can hold half a surrogate pair, for which the JSON parser would refuse the reply.
+_HALF_A_PAIR = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..")
 
 
 class Reply(BaseModel):
@@ -38,8 +40,9 @@ def read_replies(output: str) -> dict[int, Reply]:
     replies = {}
     for line in output.split("\n"):
         if _MARK in line:
+            text = _HALF_A_PAIR.sub(lambda whole: whole[1] or "\ufffd", line.partition(_MARK)[2])
             try:
-                reply = Reply.model_validate_json(line.partition(_MARK)[2])
+                reply = Reply.model_validate_json(text)
             except ValidationError:
                 continue  # A line cut short: the caller reports the reply as missing.
             replies[reply.key] = reply

@@ -14,6 +14,7 @@ from pathlib import Path
 from health_agent import paths
 from health_agent.errors import HealthAgentError, UsageError
 from health_agent.framework.mcp_client import McpServer
+from health_agent.system.powershell import missing_variables
 from health_agent.system.shell import Shell, ShellError, ShellResult, ShellTimeoutError
 from health_agent.text import one_line
 
@@ -60,6 +61,7 @@ def split_command(line: str) -> list[str]:
 
 def server_for(command: list[str]) -> McpServer:
     environment = {k: v for k, v in os.environ.items() if _PASSED_ON.fullmatch(k)} | _NO_TELEMETRY
+    environment |= missing_variables()
     log = paths.log_file("windows-mcp")
     return McpServer("windows", command[0], command[1:], env=environment, log=log)
 

@@ -36,6 +36,7 @@ def first(*groups):
         ([logged("Application Hang", 1002, THRICE, subject="a.exe")], ["errors.hang:a.exe"]),
         ([logged(SERVICES, 7034, THRICE, subject="Spooler")], ["errors.service:Spooler"]),
         ([logged(SERVICES, 7000, range(1, 10), subject="Db_4f2a1")], ["errors.service:Db"]),
+        ([logged("nvlddmkm", 0, THRICE)], ["errors.display-driver"]),
         ([logged("Tcpip", 4231, THRICE, 3)], ["network.ports-exhausted"]),
         (
             [unclean(THRICE, code="278"), logged("Display", 4101, THRICE, 3)],

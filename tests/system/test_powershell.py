@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from health_agent.system.powershell import DirectShell
+from health_agent.system.powershell import DirectShell, missing_variables
 from health_agent.system.scripts import batch, plain_errors, read_replies, run_script
 from health_agent.system.shell import ShellError, ShellTimeoutError, invocation, literal
 
@@ -82,3 +82,15 @@ def test_clixml_is_reduced_to_its_error_text():
         '<S S="Error">Access is de</S><S S="Error">nied &amp; logged_x000D__x000A_</S></Objs>'
     )
     assert plain_errors(output) == "Access is denied & logged\r\n"
+
+
+def test_half_a_surrogate_pair_does_not_cost_the_reply():
+    line = r'#reply#{"key":0,"at":"2026-01-01T00:00:00Z","data":"\ud83d \ud83d\ude00 \\ud83d"}'
+    assert read_replies(line)[0].data == "\ufffd 😀 \\ud83d"
+
+
+def test_variables_that_an_mcp_host_strips_are_put_back(monkeypatch):
+    given = {"SYSTEMROOT": r"D:\Windows", "WINDIR": "", "PATHEXT": ".CPL", "PROGRAMDATA": r"E:\P"}
+    for name, value in given.items():
+        monkeypatch.setenv(name, value)
+    assert missing_variables() == {"WINDIR": r"D:\Windows", "PATHEXT": ".COM;.EXE;.BAT;.CMD"}

@@ -21,14 +21,17 @@ $queries = @(
 )
 $faultIds = $queries | ForEach-Object { $_.Id }
 $queries += @{}, @{ LogName = 'Application'; Level = 1, 2 }
-if ($provider) { $queries = @(@{ LogName = 'System', 'Application'; ProviderName = $provider; Level = 0..4 }) }
+# Like Event Viewer, our findings name a source without its prefix. Get-WinEvent needs it.
+if ($provider) { $queries = @(@{ LogName = 'System', 'Application'; ProviderName = $provider, "Microsoft-Windows-$provider"; Level = 0..4 }) }
 $groups = @{}
 $seen = @{}
 $cut = $false
 foreach ($query in $queries) {
     $filter = @{ LogName = 'System'; Level = 1, 2, 3; StartTime = $since }
     foreach ($part in $query.Keys) { $filter[$part] = $query[$part] }
-    $found = @(Get-WinEvent -FilterHashtable $filter -MaxEvents 2000 -ErrorAction SilentlyContinue -ErrorVariable why)
+    # A provider that is not registered for either log ends in "The parameter is incorrect".
+    try { $found = @(Get-WinEvent -FilterHashtable $filter -MaxEvents 2000 -ErrorAction SilentlyContinue -ErrorVariable why) }
+    catch { if ($provider) { return @{ unavailable = "the logs have no source called $provider" } }; throw }
     if (-not $found -and $why -and $why[0].FullyQualifiedErrorId -notmatch 'NoMatching|Overlap') { throw $why[0] }
     if ($found.Count -eq 2000) { $cut = $true }
     $room = $groups.Count + 100
@@ -45,7 +48,7 @@ foreach ($query in $queries) {
             foreach ($name in $layout.Keys) { $fields[$name] = "$($values[$layout[$name]].Value)" }
             $key += if ($fields.subject -or $fields.code) { $fields.Values } else { "$($fields.Values)$($e.Message)" }
         }
-        # Formatting a message is slow, so like events share the newest one's.
+        # Like events share the newest one's message.
         if (-not $groups[$key]) {
             $groups[$key] = @{
                 provider = $e.ProviderName; id = $e.Id; level = $e.Level; fields = $fields

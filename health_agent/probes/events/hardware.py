@@ -126,7 +126,7 @@ def failed_memory_test(log: Events) -> Iterator[Finding]:
 
 
 def display_resets(log: Events) -> Iterator[Finding]:
-    events = log.of("Display", 4101) + log.of("nvlddmkm", 13, 14, 153)
+    events = log.of("Display", 4101) + log.of("nvlddmkm", 0, 13, 14, 153)
     events.sort(key=lambda event: event.at)
     if not (resets := episodes(events, timedelta(seconds=30))):
         return

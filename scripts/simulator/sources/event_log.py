@@ -42,7 +42,13 @@ def get_win_event(
         key.lower(): list(value) if isinstance(value, list | tuple) else [value]
         for key, value in given.items()
     }
-    yield from _unknown_sources(pc, criteria)
+    unknown = list(_unknown_sources(pc, criteria))
+    yield from unknown
+    providers = criteria.get("providername", ())
+    if filter_hashtable and providers and {*providers} <= {error.target for error in unknown}:
+        # The cmdlet goes on to send an empty query, which Windows rejects.
+        kind = "System.Diagnostics.Eventing.Reader.EventLogException"
+        raise CmdletError(kind, "The parameter is incorrect", terminating=True)
     records = _matching(pc, criteria)
     if oldest:
         records.reverse()
