@@ -87,7 +87,7 @@ def test_a_model_server_that_refuses_the_connection():
     ("fault", "reason"),
     [
         ("dies", "stopped"),
-        ("floods", "more than"),
+        pytest.param("floods", "more than", marks=pytest.mark.heavy),
         ("timeout", "did not answer within"),
         ("nothing", "printed nothing"),
         ("clixml", "Blocked by group policy"),
@@ -102,6 +102,7 @@ def test_a_faulty_mcp_server_is_never_a_clean_bill_of_health(tmp_path, fault, re
     assert reason in document["probes"][0]["reason"]
 
 
+@pytest.mark.heavy
 def test_an_mcp_server_that_hangs(tmp_path):
     arguments = ("investigate", "battery", *faulty_server("hangs", tmp_path))
     document = run_json(*arguments, status=1, HEALTH_AGENT_PROBE_TIMEOUT_SECONDS="0.5")

@@ -63,6 +63,9 @@ class Case:
             senders = [name for name in playbook.probes if PROBES[name].sends_packets]
             investigation.leave_out(senders, _NOT_ASKED_FOR)
         was_empty = self.is_empty
+        if investigation.results.keys() >= set(playbook.probes):
+            self._judge()
+            return
         try:
             with self.display.measuring(f"Measuring through {self.machine.source.label}"):
                 for result in investigation.measure(playbook.probes):

@@ -28,6 +28,7 @@ SHELL_TOOL = "mcp_windows_Shell"
 BRIEFING_TOOLS = ("facts", "probe", "investigate")
 """These repeat for the model what the user has already been shown."""
 
+_PLACEHOLDERS = {"", "0", "none", "null", "n/a", "all", "*"}
 _MOST_DETAIL_LINES = 8
 _MOST_SHELL_CHARACTERS = 3000
 
@@ -105,9 +106,11 @@ class HealthAgent(Agent):
         return briefing(self.case.diagnosis, known=before)
 
     def _check(self, arguments: Mapping[str, Any]) -> str:
+        # Small models fill in every argument, needed or not.
+        wanted = {"process", *PROBES[arguments["probe"]].parameters}
+        given = {k: v for k, v in arguments.items() if str(v).casefold() not in _PLACEHOLDERS}
         try:
-            # Models fill the arguments they do not need with "" or 0.
-            focus = Focus(**{k: v for k, v in arguments.items() if k != "probe" and v})
+            focus = Focus(**{name: given[name] for name in wanted & given.keys()})
         except ValidationError as error:
             wrong = error.errors()[0]["loc"][0]
             raise ToolError(f"That {wrong} is not valid. Correct it or leave it out.") from error

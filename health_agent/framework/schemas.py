@@ -7,7 +7,9 @@ Schema = Mapping[str, Any]
 
 _MAX_DEPTH = 6
 _MAX_PLAN_LENGTH = 8
-_THOUGHT = {"type": "string", "maxLength": 400}
+# Left to themselves, small models leave the labels out. No quotes or backslashes: a server's
+# grammar puts the pattern's characters into the JSON text as they are.
+_THOUGHT = {"type": "string", "pattern": r'^FINDING: [^"\\\n]{1,240} DECISION: [^"\\\n]{1,160}$'}
 _GOAL = {"type": "string", "maxLength": 100}
 
 

@@ -5,9 +5,12 @@ from health_agent.diagnosis.playbooks import DISK, FULL, PLAYBOOKS, SLOW
 from health_agent.diagnosis.wording import BY_RULES
 from health_agent.errors import UsageError
 from health_agent.framework import events
+from health_agent.interfaces.connect import open_machine
 from health_agent.probes.results import Result
 from health_agent.repairs import audit
+from health_agent.settings import Settings
 from stage import Screen
+from tests.support.cli import CHECKOUT
 from tests.support.consulting import consulting
 from tests.support.model_server import Die, Error, answer, call, must_answer, prompt_text
 from tests.support.simulated import MACHINES, simulated
@@ -26,7 +29,7 @@ def hog():
 
 @pytest.fixture(scope="module")
 def full_disk():
-    with simulated(MACHINES / "disk-wsl-virtual-disks.toml") as machine:
+    with open_machine(Settings(), CHECKOUT / "examples" / "full-disk.json") as machine:
         yield machine
 
 
@@ -121,6 +124,13 @@ def test_code_ends_an_investigation_that_the_model_would_not(hog):
     with consulting(hog, model) as (consultation, _, server):
         assert consultation.ask(SLOW).text == GOOD
     assert len(server.requests) == 5
+
+
+def test_arguments_that_a_probe_has_no_use_for_are_ignored(hog):
+    lead = call("check", probe="memory", process="none", folder="my files", hours=0)
+    with consulting(hog, [lead, answer(GOOD)]) as (consultation, screen, _):
+        consultation.ask(SLOW)
+    assert screen.of(events.ToolFinished)[-1].result.text.startswith("[memory] 8 GB")
 
 
 def test_the_model_chooses_when_no_cue_does(hog):

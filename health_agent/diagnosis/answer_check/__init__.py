@@ -35,11 +35,11 @@ def objection(
     # A sentence that cites nothing is held to whichever facts share its subject.
     cited = [fact for fact in facts if fact.label in labels]
     return (
-        _baseless(text, facts)
-        or unknown_name(text, facts, question)
+        unknown_name(text, facts, question)
         or unsupported_figure(text, cited or facts, question)
         or unsafe_advice(text, facts)
         or contradiction(text, facts)
+        or _baseless(text, facts)
     )
 
 

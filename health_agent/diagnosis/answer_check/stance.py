@@ -1,7 +1,7 @@
 """No clause may call a problem fine, or a healthy part the problem."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from health_agent.diagnosis.answer_check.names import is_program, names_in, occurs
 from health_agent.diagnosis.answer_check.subjects import subjects_in, subjects_of
@@ -18,7 +18,7 @@ _CLAUSE_BREAK = re.compile(
     r"[;,] |(?<!\b[A-Z]): | [-\N{EM DASH}\N{EN DASH}] "
     r"|\b(?:but|although|though|while|whereas|however|yet|so|which)\b"
     r"|(?=\b(?:because|since|due to)\b)"
-    r"| and (?=(?:the|your|it|its|there|no|nothing|you|everything)\b)",
+    r"| and (?=(?:the|your|it|its|there|not?|nothing|you|everything)\b)",
     re.IGNORECASE,
 )
 
@@ -26,20 +26,42 @@ _CLAUSE_BREAK = re.compile(
 def contradiction(
     text: str, facts: Sequence[Fact], *, may_add_problems: bool = False
 ) -> str | None:
-    conditional = re.match(r"(?:if|once|when|after)\b", text, re.IGNORECASE)
-    for clause in () if conditional else _CLAUSE_BREAK.split(text):
-        claim = _HYPOTHETICAL.split(clause.strip(), maxsplit=1)[0]
-        is_fine = _calls_it_fine(claim)
-        if is_fine is None or _INSTRUCTION.match(claim):
-            continue
-        if is_fine:
-            excepted = _EXCEPTION.search(text) is not None
+    excepted = _EXCEPTION.search(text) is not None
+    for claim, is_fine in _claims(text):
+        if is_fine and not _concedes_a_healthy_disk(claim, text, facts):
             wrong = _denied_problem(claim, facts, excepted=excepted)
         else:
-            wrong = None if may_add_problems else _invented_problem(claim, facts)
+            wrong = None if is_fine or may_add_problems else _invented_problem(claim, facts)
         if wrong:
             return wrong
     return None
+
+
+def _claims(text: str) -> Iterator[tuple[str, bool]]:
+    """The clauses that judge something, each with whether it calls that thing fine."""
+    if re.match(r"(?:if|once|when|after)\b", text, re.IGNORECASE):
+        return
+    previous = None
+    for clause in _CLAUSE_BREAK.split(text):
+        claim = _HYPOTHETICAL.split(clause.strip(), maxsplit=1)[0]
+        blame = _BLAME.search(claim)
+        if blame and NEGATION.search(claim[: blame.start()]):
+            claim = claim[: blame.end()]  # In "X is not why it is slow", only X is judged.
+        is_fine = _calls_it_fine(claim)
+        if is_fine is None and previous is False and claim.startswith("because"):
+            is_fine = False  # The reason given for a problem is blamed for it.
+        if is_fine is not None and not _INSTRUCTION.match(claim):
+            yield claim, is_fine
+            previous = is_fine
+
+
+def _concedes_a_healthy_disk(claim: str, text: str, facts: Sequence[Fact]) -> bool:
+    """As in "the SSD is healthy, but it is full", when the disk does report that."""
+    said = (
+        re.search(r"\bhealthy\b.*(?:\bbut\b|;)", text, re.IGNORECASE) and "healthy" in claim.lower()
+    )
+    reported = any(fact.label == "disks" and "Healthy" in fact.lines[0] for fact in facts)
+    return bool(said) and reported and "disk" in subjects_in(claim)
 
 
 def _calls_it_fine(clause: str) -> bool | None:
@@ -104,5 +126,5 @@ def _repeats_a_fact(clause: str, facts: Sequence[Fact]) -> bool:
         for line in (fact.lines[: 1 + len(fact.finding.evidence)] if fact.finding else fact.lines)
         if subjects <= subjects_in(line) | subjects_of(fact) and not NEGATION.search(line)
     )
-    is_blame = _BLAME.search(clause) is not None
+    is_blame = clause.startswith("because") or _BLAME.search(clause)
     return bool(stems) and not is_blame and any(all(s in line for s in stems) for line in lines)
