@@ -105,11 +105,14 @@ def overload(cpu: Cpu, processes: Processes | None) -> Iterator[Finding]:
     if load < _BUSY:
         return
     busiest = processes.top(processes.cpu_without_us) if processes else []
+    measured = cpu.summary()
+    if cpu.busy is not None and percent(cpu.busy) != percent(load):
+        measured += f"; {percent(load)} without our own load"
     yield Finding(
         id="cpu.busy",
         severity=Severity.WARNING,
         title=f"The CPU is overloaded: the processor is {percent(load)} busy",
-        evidence=(cpu.summary(), *(f"{p.name}: {percent(p.cpu)}" for p in busiest)),
+        evidence=(measured, *(f"{p.name}: {percent(p.cpu)}" for p in busiest)),
         advice="Close what you are not using, the busiest first, and check again in a few minutes. "
         "Load that no program accounts for comes from drivers or from very short-lived processes.",
         confidence=Confidence.MEDIUM,

@@ -21,6 +21,14 @@ def test_a_hog_is_named_with_its_script_and_offered_for_ending():
     assert cause.repairs[0].arguments == {"pid": hog["pid"], "create_time": started, "tree": False}
 
 
+def test_an_overload_accounts_for_the_gap_between_its_two_figures():
+    (overload,) = findings(cpu=cpu(88), processes=processes(process("llama-server.exe", cpu=5)))
+    assert overload.title.endswith("83% busy")
+    assert overload.evidence[0].endswith(
+        "88% busy, 16 logical processors; 83% without our own load"
+    )
+
+
 def test_several_hogs_rank_by_size():
     running = processes(process("a.exe", cpu=30), process("b.exe", cpu=60))
     assert problems(cpu=cpu(95), processes=running) == [
