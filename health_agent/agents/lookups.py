@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from health_agent.agents import the_past
 from health_agent.agents.case import Case
 from health_agent.diagnosis.facts import sentences
-from health_agent.diagnosis.playbooks import FULL, SLOW, Playbook
+from health_agent.diagnosis.playbooks import FULL, LOOKUP, SLOW, Playbook
 from health_agent.diagnosis.routing import route
 from health_agent.errors import UsageError
 from health_agent.findings import Finding, RepairOffer, Severity
@@ -30,6 +30,8 @@ def asked_for(case: Case) -> Lookup | None:
     question, is_here = case.question, case.machine.place is Place.HERE
     port, pid = _PORT.search(question), _PID.search(question)
     if (port or pid) and not is_here:
+        if pid and _is_in_the_facts(pid[1], case):
+            return None  # A follow-up, about a process that the facts name.
         raise UsageError("Ports and PIDs can be looked up only on the computer that runs this.")
     if port:
         return _only([port_finding(int(port[1]), case.settings)])
@@ -44,6 +46,10 @@ def asked_for(case: Case) -> Lookup | None:
     return None
 
 
+def _is_in_the_facts(pid: str, case: Case) -> bool:
+    return any(re.search(rf"\bPID {pid}\b", line) for fact in case.facts for line in fact.lines)
+
+
 def recorded_for(case: Case, playbook: Playbook) -> list[Finding]:
     """What the monitor can add to an investigation of this computer."""
     if case.machine.place is Place.HERE and playbook.name in (SLOW.name, FULL.name):
@@ -53,10 +59,7 @@ def recorded_for(case: Case, playbook: Playbook) -> list[Finding]:
 
 def _only(findings: list[Finding]) -> Lookup:
     """The findings are the whole answer, so the first stands as the verdict."""
-    verdict = sentences([findings[0].title])
-    return Lookup(
-        Playbook(name="lookup", question="", probes=("system",), all_clear=verdict), findings
-    )
+    return Lookup(replace(LOOKUP, all_clear=sentences([findings[0].title])), findings)
 
 
 def port_finding(port: int, settings: Settings) -> Finding:

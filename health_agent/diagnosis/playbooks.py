@@ -109,6 +109,9 @@ CHANGES = Playbook(
     all_clear="Nothing that changed in the last 30 days has led to a fault.",
 )
 
+LOOKUP = Playbook(name="lookup", question="", probes=("system",), all_clear="")
+"""For one port, process or moment, where what was looked up is the verdict."""
+
 UNDECIDED = Playbook(
     name="undecided",
     question="",

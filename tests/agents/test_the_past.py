@@ -1,11 +1,12 @@
 """Questions about an earlier slowdown, against a record written as the monitor writes it."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
 from health_agent import paths, store
 from health_agent.agents import the_past
+from health_agent.framework import events
 from health_agent.monitor import tables
 from health_agent.monitor.records import Contributor, Incident, Sample
 from health_agent.probes.machine import Machine, Place
@@ -78,6 +79,23 @@ def test_the_model_can_ask_the_record_and_cite_it(time_of_incident):
 def test_the_question_sets_how_far_back_to_look(question, found):
     titles = [finding.title for finding in the_past.recent_findings(question, Settings())]
     assert any("encoder.exe" in title for title in titles) is found
+
+
+def test_a_time_on_another_day_is_not_taken_for_today(time_of_incident):
+    yesterday = date.today() - timedelta(days=1)
+    assert the_past.time_in("slow yesterday at 12:05 am") == f"{yesterday} 00:05"
+    with consulting(HERE) as (consultation, screen, _):
+        text = consultation.ask(f"What made it slow on 2020-02-03 at {time_of_incident}?").text
+    assert text.startswith("The monitor was not recording at 2020-02-03")
+    assert not screen.of(events.Thought), "a gap in the record is not a clean result"
+
+
+@pytest.mark.parametrize(("when", "hours"), [("six hours", 6), ("five days", 120), ("a week", 168)])
+def test_numbers_in_words_reach_far_enough(monkeypatch, when, hours):
+    asked = []
+    monkeypatch.setattr(the_past, "recorded_findings", lambda _, minutes: asked.append(minutes))
+    the_past.recent_findings(f"slow {when} ago", Settings())
+    assert asked[0] >= 60 * hours
 
 
 def test_a_time_with_no_record_says_so_and_how_to_get_one():
