@@ -45,8 +45,6 @@ class LoadedModel(_Record):
     name: str = Field(validation_alias="model_name")
     type: str = "llm"
     device: str = ""
-    pinned: bool = False
-    is_busy: bool = False
     window: int | None = Field(
         default=None, validation_alias=AliasPath("recipe_options", "ctx_size")
     )

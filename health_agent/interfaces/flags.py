@@ -2,12 +2,14 @@
 
 from typer import Context, Exit
 
+from health_agent.diagnosis.investigation import Diagnosis
+from health_agent.errors import HealthAgentError
 from health_agent.findings import Severity
 from health_agent.interfaces.options import Threshold
 from health_agent.settings import Settings, load_settings
 
-THRESHOLD_MET = 3
-INTERRUPTED = 130
+_THRESHOLD_MET = 3
+_INTERRUPTED = 130
 
 
 def settings_from(context: Context) -> Settings:
@@ -20,4 +22,11 @@ def settings_from(context: Context) -> Settings:
 
 def exit_if_met(threshold: Threshold | None, severity: Severity) -> None:
     if threshold and severity.rank >= Severity(threshold).rank:
-        raise Exit(THRESHOLD_MET)
+        raise Exit(_THRESHOLD_MET)
+
+
+def exit_if_incomplete(diagnosis: Diagnosis, *, finished: bool) -> None:
+    if not finished:
+        raise Exit(_INTERRUPTED)
+    if not diagnosis.has_evidence and any(r.capture.status == "failed" for r in diagnosis.results):
+        raise HealthAgentError("No check could run. `health-agent doctor` helps to find out why.")

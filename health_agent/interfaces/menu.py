@@ -130,7 +130,7 @@ class Menu:
 
     def _fix(self, number: str) -> None:
         if not self.offers:
-            raise UsageError("No repair is on offer. Run an investigation first.")
+            raise UsageError("No repair is on offer. An investigation lists any that can run here.")
         offer = {str(n): offer for n, offer in enumerate(self.offers, 1)}.get(number)
         if offer is None:
             raise UsageError(f"Say which repair, from fix 1 to fix {len(self.offers)}.")

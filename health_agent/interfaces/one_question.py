@@ -3,15 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from typer import Exit
-
 from health_agent.agents.case import Case
 from health_agent.agents.consultation import Consultation, checked_question
 from health_agent.diagnosis.playbooks import Playbook
-from health_agent.errors import HealthAgentError
 from health_agent.framework.images import data_uri
 from health_agent.interfaces.connect import open_machine
-from health_agent.interfaces.flags import INTERRUPTED, exit_if_met
+from health_agent.interfaces.flags import exit_if_incomplete, exit_if_met
 from health_agent.interfaces.health_console import HealthConsole
 from health_agent.interfaces.model_setup import ModelSetup
 from health_agent.interfaces.options import Threshold
@@ -44,8 +41,5 @@ def answer_once(
     if json:
         result = document(diagnosis, answer.text, answer.answered_by, answer.usage)
         print_json(result.model_dump(mode="json"))
-    if answer.interrupted:
-        raise Exit(INTERRUPTED)
-    if not diagnosis.has_evidence and any(r.capture.status == "failed" for r in diagnosis.results):
-        raise HealthAgentError("No check could run. `health-agent doctor` helps to find out why.")
+    exit_if_incomplete(diagnosis, finished=not answer.interrupted)
     exit_if_met(fail_on, diagnosis.severity)

@@ -5,17 +5,16 @@ from pathlib import Path
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
-from typer import Exit
 
 from health_agent.diagnosis.investigation import Diagnosis, Investigation
 from health_agent.diagnosis.playbooks import CHANGES, FULL, PLAYBOOKS
-from health_agent.errors import HealthAgentError, UsageError
+from health_agent.errors import UsageError
 from health_agent.interfaces.connect import open_machine
-from health_agent.interfaces.flags import INTERRUPTED
+from health_agent.interfaces.flags import exit_if_incomplete
 from health_agent.interfaces.reports.changes import changes_document, when
 from health_agent.interfaces.reports.chart import History, recent_history
 from health_agent.interfaces.reports.write import check_file_path, check_report_path, write_report
-from health_agent.interfaces.terminal import note, open_console, print_json
+from health_agent.interfaces.terminal import note, open_console, print_indented, print_json
 from health_agent.interfaces.verdict_view import print_result
 from health_agent.probes.identity import Identity
 from health_agent.probes.machine import Place
@@ -53,7 +52,7 @@ def make_report(
     path = write_report(diagnosis, output, redact=redact, history=history, note=_note_of(snapshot))
     console.print(Text(f"\n{one_line(diagnosis.verdict)}", "bold"))
     _announce(console, "Report", path, diagnosis, redact=redact)
-    _stop_unless_complete(diagnosis, finished)
+    exit_if_incomplete(diagnosis, finished=finished)
     if show:
         open_report(path)
     return diagnosis
@@ -84,7 +83,7 @@ def make_snapshot(
     _announce(console, "Snapshot", output, diagnosis, redact=redact)
     if not redact:
         note(console, "It holds names, paths and addresses. To leave them out, add --redact.")
-    _stop_unless_complete(diagnosis, finished)
+    exit_if_incomplete(diagnosis, finished=finished)
 
 
 def show_changes(settings: Settings, snapshot: Path | None, *, json: bool, yes: bool) -> None:
@@ -97,11 +96,14 @@ def show_changes(settings: Settings, snapshot: Path | None, *, json: bool, yes: 
         print_json(changes_document(diagnosis).model_dump(mode="json"))
     else:
         _print_timeline(console, diagnosis)
-    _stop_unless_complete(diagnosis, finished)
+    exit_if_incomplete(diagnosis, finished=finished)
 
 
 def _print_timeline(console: Console, diagnosis: Diagnosis) -> None:
     console.print()
+    if not diagnosis.has_evidence:
+        console.print("Nothing could be checked, so what changed is not known.")
+        return
     if not diagnosis.timeline:
         unsure = "No change was found in what could be checked."
         none = "No install, update, driver or crash is on record for the last 30 days."
@@ -114,7 +116,8 @@ def _print_timeline(console: Console, diagnosis: Diagnosis) -> None:
     for change in diagnosis.timeline:
         kind = Text(change.kind, "bold red" if change.kind == "crash" else "cyan")
         table.add_row(when(change), kind, Text(one_line(change.title)))
-    console.print(Text("What changed in the last 30 days, newest first", "bold"), table)
+    console.print(Text("What changed in the last 30 days, newest first", "bold"))
+    print_indented(console, table, indent=0)
 
 
 def _measure(console: Console, investigation: Investigation, names: tuple[str, ...]) -> bool:
@@ -149,10 +152,3 @@ def _announce(
         note(console, "The user's and the computer's name could not be read, so they may remain.")
     elif redact:
         note(console, "Names of files and programs remain. Look through it before you share it.")
-
-
-def _stop_unless_complete(diagnosis: Diagnosis, finished: bool) -> None:
-    if not finished:
-        raise Exit(INTERRUPTED)
-    if not diagnosis.has_evidence and any(r.capture.status == "failed" for r in diagnosis.results):
-        raise HealthAgentError("No check could run. `health-agent doctor` helps to find out why.")

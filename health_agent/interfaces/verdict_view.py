@@ -6,6 +6,7 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from health_agent.diagnosis.facts import sentences
 from health_agent.diagnosis.investigation import Diagnosis
 from health_agent.findings import Confidence, Finding
 from health_agent.interfaces.terminal import SEVERITY_STYLES, print_indented
@@ -71,8 +72,8 @@ def _details(finding: Finding, numbers: dict[str, int]) -> list[RenderableType]:
     if finding.caused_by in numbers:
         remarks.append(f"A symptom of [{numbers[finding.caused_by]}].")
     if finding.confidence_reasons or finding.confidence is not Confidence.HIGH:
-        reasons = "; ".join(reason.rstrip(".") for reason in finding.confidence_reasons)
-        remarks.append(f"Confidence {finding.confidence}{': ' if reasons else ''}{reasons}.")
+        reasons = sentences(finding.confidence_reasons)
+        remarks.append(f"Confidence {finding.confidence}" + (f": {reasons}" if reasons else "."))
     remarks.append(f"({finding.id})")
     return [*lines, Text(one_line(" ".join(remarks)), "dim")]
 

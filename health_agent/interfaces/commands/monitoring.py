@@ -48,7 +48,7 @@ def diagnose(
             print_result(console, result)
         print_verdict(console, slowdown.diagnosis)
         if slowdown.caveat:
-            note(console, slowdown.caveat)
+            note(console, f"\n{slowdown.caveat}")
     exit_if_met(fail_on, slowdown.diagnosis.severity)
 
 
