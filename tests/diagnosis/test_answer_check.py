@@ -30,7 +30,7 @@ def test_nine_in_ten_correct_paraphrases_pass_and_nine_in_ten_false_claims_do_no
         ("firefox.exe is using 91% of the CPU.", "do not give 91%"),
         ("HandBrakeCLI.exe uses 91% of the CPU [memory].", "do not give 91%"),
         ("The CPU is busy [7].", "no fact [7]"),
-        ("Spotify is to blame.", "Spotify is not in the facts"),
+        ("miner64.exe is to blame.", "miner64.exe is not in the facts"),
         ("Firefox is slowing your PC down.", "no finding blames Firefox"),
         ("CPU usage is normal.", "denies [1]"),
         ("Your antivirus is working.", "antivirus was not checked"),

@@ -44,6 +44,15 @@ def test_the_model_servers_work_is_labelled_and_is_no_problem():
     assert "model server" in finding.advice
 
 
+def test_the_all_clear_does_not_deny_a_silenced_incident():
+    with PretendPc() as pc:
+        pc.spike()
+    with instance_lock.hold(paths.monitor_lock()):
+        diagnosis = diagnose_slowdown(Settings(silenced_findings=["cpu"])).diagnosis
+    assert "cpu.earlier:hog.exe" in ids(diagnosis.silenced)
+    assert "no incident" not in diagnosis.playbook.all_clear
+
+
 def test_a_shared_load_has_no_single_culprit():
     with PretendPc() as pc:
         pc.start("a.exe", cpu=48)
