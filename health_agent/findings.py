@@ -35,6 +35,16 @@ class RepairOffer:
     arguments: Mapping[str, str | int | float | bool] = field(default_factory=dict)
 
 
+def offer_to_end(name: str, pid: int, create_time: float, *, tree: bool = False) -> RepairOffer:
+    label = f"End {name} (PID {pid}){' and its children' * tree}"
+    return RepairOffer("terminate", label, {"pid": pid, "create_time": create_time, "tree": tree})
+
+
+def offer_to_end_all(label: str, create_times: Mapping[int, float]) -> RepairOffer:
+    targets = ",".join(f"{pid}@{time}" for pid, time in create_times.items())
+    return RepairOffer("terminate-many", label, {"targets": targets})
+
+
 @dataclass(frozen=True, kw_only=True)
 class Finding:
     id: str

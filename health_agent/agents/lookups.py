@@ -10,7 +10,7 @@ from health_agent.diagnosis.facts import sentences
 from health_agent.diagnosis.playbooks import FULL, LOOKUP, SLOW, Playbook
 from health_agent.diagnosis.routing import route
 from health_agent.errors import UsageError
-from health_agent.findings import Finding, RepairOffer, Severity
+from health_agent.findings import Finding, RepairOffer, Severity, offer_to_end
 from health_agent.probes.machine import Place
 from health_agent.repairs.inspection import inspect_port, inspect_process
 from health_agent.settings import Settings
@@ -64,7 +64,6 @@ def _only(findings: list[Finding]) -> Lookup:
 
 def port_finding(port: int, settings: Settings) -> Finding:
     report = inspect_port(port, settings)
-    can_end = report.owners and not any(o.protected or o.is_relay for o in report.owners)
     return Finding(
         id=f"port.owner:{port}",
         severity=Severity.INFO,
@@ -74,10 +73,10 @@ def port_finding(port: int, settings: Settings) -> Finding:
             *(f"{each.protocol.upper()} on {each.address}" for each in report.listeners),
         ),
         advice=f"To free it, close that program or run: health-agent clear-port {port}"
-        if can_end
+        if report.can_be_cleared
         else f"For the details, run: health-agent port {port}",
         repairs=(RepairOffer("clear-port", f"Free port {port}", {"port": port}),)
-        if can_end
+        if report.can_be_cleared
         else (),
     )
 
@@ -90,14 +89,13 @@ def process_finding(pid: int, settings: Settings) -> Finding:
         *([f"It listens on {series([str(p) for p in report.ports])}"] if report.ports else []),
         *(marker.detail for marker in report.risk_markers),
     ]
-    target = {"pid": pid, "create_time": report.create_time}
     return Finding(
         id=f"process.details:{pid}",
         severity=Severity.INFO,
         title=f"PID {pid} is {report.name}, using {size(report.memory_bytes)} of memory.",
         evidence=tuple(evidence),
-        advice=report.protection_reason or f"For the details, run: health-agent inspect {pid}",
-        repairs=()
+        advice=f"Leave it running: it is {report.protection_reason}."
         if report.protected
-        else (RepairOffer("terminate", f"End {report.name}", target),),
+        else f"For the details, run: health-agent inspect {pid}",
+        repairs=() if report.protected else (offer_to_end(report.name, pid, report.create_time),),
     )

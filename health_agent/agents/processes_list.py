@@ -5,7 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from health_agent.findings import Confidence, Finding, RepairOffer, Severity
+from health_agent.findings import (
+    Confidence,
+    Finding,
+    RepairOffer,
+    Severity,
+    offer_to_end,
+    offer_to_end_all,
+)
 from health_agent.probes.processes import Processes
 from health_agent.probes.programs import Owner, Process, Program, Usage, by_memory
 from health_agent.probes.services import Service, Services
@@ -79,10 +86,9 @@ class Item:
         """Aimed at the processes that were listed, never at whatever has their PIDs by now."""
         targets = {c.process.pid: _create_time(c.process) for c in self.program.copies}
         if len(targets) > 1:
-            pairs = ",".join(f"{pid}@{time}" for pid, time in targets.items())
-            return RepairOffer("terminate-many", f"End {self.name}", {"targets": pairs})
+            return offer_to_end_all(f"End {self.name}", targets)
         ((pid, time),) = targets.items()
-        return RepairOffer("terminate", f"End {self.name}", {"pid": pid, "create_time": time})
+        return offer_to_end(self.name, pid, time)
 
 
 def list_items(running: Processes, services: Services, *, is_here: bool) -> list[Item]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
-from health_agent.findings import Confidence, Finding, RepairOffer, Severity
+from health_agent.findings import Confidence, Finding, RepairOffer, Severity, offer_to_end_all
 from health_agent.probes.memory import COMMIT_HIGH, SYMPTOMS, Memory
 from health_agent.probes.processes import Processes
 from health_agent.probes.programs import Owner, Program, by_memory, by_private
@@ -92,13 +92,13 @@ def _swarm(program: Program, memory: Memory, processes: Processes) -> Finding | 
 
 
 def _end_all(swarm: Program) -> tuple[RepairOffer, ...]:
-    targets = [
-        f"{copy.process.pid}@{copy.process.started_at.timestamp()}"
+    targets = {
+        copy.process.pid: copy.process.started_at.timestamp()
         for copy in swarm.copies[:_MOST_TARGETS]
         if copy.process.started_at
-    ]
+    }
     label = f"End {len(targets)} abandoned copies of {swarm.name}"
-    return (RepairOffer("terminate-many", label, {"targets": ",".join(targets)}),) * bool(targets)
+    return (offer_to_end_all(label, targets),) if targets else ()
 
 
 def _leak(program: Program, memory: Memory, processes: Processes) -> Finding | None:

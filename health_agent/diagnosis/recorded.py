@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 
-from health_agent.findings import Confidence, Finding, RepairOffer, Severity
+from health_agent.findings import Confidence, Finding, RepairOffer, Severity, offer_to_end
 from health_agent.monitor import history
 from health_agent.monitor.leaks import PERIODS_LOOKED_AT, Leak, find_leaks
 from health_agent.monitor.records import Contributor, Incident, Period, Resource, Suspect
@@ -168,8 +168,7 @@ def _is_model_server(suspect: Suspect) -> bool:
 def _offers(suspect: Suspect) -> tuple[RepairOffer, ...]:
     if stem(suspect.name) in KNOWN or _is_model_server(suspect):
         return ()
-    arguments = {"pid": suspect.pid, "create_time": suspect.create_time, "tree": False}
-    return (RepairOffer("terminate", f"End {suspect.name} (PID {suspect.pid})", arguments),)
+    return (offer_to_end(suspect.name, suspect.pid, suspect.create_time),)
 
 
 def _leak(leak: Leak) -> Finding:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from datetime import timedelta
 
-from health_agent.findings import Confidence, Finding, RepairOffer, Severity
+from health_agent.findings import Confidence, Finding, RepairOffer, Severity, offer_to_end
 from health_agent.probes.processes import Processes
 from health_agent.probes.programs import Owner, Process, Usage, stem
 from health_agent.text import one_line
@@ -107,6 +107,4 @@ def _memory(members: list[Usage]) -> int:
 def _end(process: Process, *, tree: bool) -> tuple[RepairOffer, ...]:
     if process.started_at is None:
         return ()
-    label = f"End {one_line(process.name, 60)} (PID {process.pid}){' and its children' * tree}"
-    arguments = {"pid": process.pid, "create_time": process.started_at.timestamp(), "tree": tree}
-    return (RepairOffer("terminate", label, arguments),)
+    return (offer_to_end(process.name, process.pid, process.started_at.timestamp(), tree=tree),)

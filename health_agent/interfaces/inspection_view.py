@@ -6,6 +6,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from health_agent.interfaces.terminal import print_indented
 from health_agent.repairs.inspection import PortReport, ProcessReport
 from health_agent.units import size
 
@@ -53,7 +54,7 @@ def show_port(console: Console, report: PortReport) -> None:
         )
     if unowned := _addresses(report, None):
         show_facts(console, {"Owner unknown": unowned})
-    if report.owners and not any(owner.protected or owner.is_relay for owner in report.owners):
+    if report.can_be_cleared:
         console.print(f"\nTo free it: health-agent clear-port {report.port}")
 
 
@@ -73,4 +74,4 @@ def show_facts(console: Console, facts: Mapping[str, str]) -> None:
     for name, value in facts.items():
         if value:
             table.add_row(name, Text(value))
-    console.print(table)
+    print_indented(console, table, indent=0)

@@ -7,7 +7,7 @@ from enum import Enum
 from functools import cached_property
 from operator import attrgetter
 
-from health_agent.findings import RepairOffer
+from health_agent.findings import RepairOffer, offer_to_end
 from health_agent.probes.known_programs import KNOWN, Known
 from health_agent.probes.probe import Moment, Record
 from health_agent.text import one_line
@@ -134,9 +134,7 @@ class Program:
         target = roots[0] if tree else self._holding(_A_GOOD_PART, measure)
         if self.known or target is None or target.started_at is None:
             return ()
-        started = target.started_at.timestamp()
-        arguments = {"pid": target.pid, "create_time": started, "tree": tree}
-        return (RepairOffer("terminate", f"End {self.name} (PID {target.pid})", arguments),)
+        return (offer_to_end(self.name, target.pid, target.started_at.timestamp(), tree=tree),)
 
 
 def _task(process: Process) -> str:

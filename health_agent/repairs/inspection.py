@@ -84,6 +84,10 @@ class PortReport(Data):
     owners: tuple[PortOwner, ...]
     reserved_range: tuple[int, int] | None = Field(description="Set aside by Windows.")
 
+    @property
+    def can_be_cleared(self) -> bool:
+        return bool(self.owners) and not any(o.protected or o.is_relay for o in self.owners)
+
 
 def identify(process: Process) -> ProcessId:
     return ProcessId(pid=process.pid, create_time=process.create_time, name=process.name)

@@ -1,11 +1,12 @@
 """Questions about an earlier slowdown, against a record written as the monitor writes it."""
 
+import os
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
 from health_agent import paths, store
-from health_agent.agents import the_past
+from health_agent.agents import lookups, the_past
 from health_agent.framework import events
 from health_agent.monitor import tables
 from health_agent.monitor.records import Contributor, Incident, Sample
@@ -96,6 +97,12 @@ def test_numbers_in_words_reach_far_enough(monkeypatch, when, hours):
     monkeypatch.setattr(the_past, "recorded_findings", lambda _, minutes: asked.append(minutes))
     the_past.recent_findings(f"slow {when} ago", Settings())
     assert asked[0] >= 60 * hours
+
+
+def test_a_protected_process_is_explained_in_a_sentence():
+    finding = lookups.process_finding(os.getpid(), Settings())
+    assert finding.advice.startswith("Leave it running: it is ")
+    assert not finding.repairs
 
 
 def test_a_time_with_no_record_says_so_and_how_to_get_one():
