@@ -44,7 +44,7 @@ def diagnose_slowdown(settings: Settings, since_minutes: int | None = None) -> S
     minutes = since_minutes or settings.monitor.window_minutes
     recorded, record = _consult_record(settings, minutes)
     playbook = replace(SLOW, probes=_PROBES)
-    if record.status == "ok":
+    if record.status == "ok" and not recorded:
         span = duration(timedelta(minutes=minutes))
         all_clear = f"{SLOW.all_clear} The monitor recorded no incident in the last {span}."
         playbook = replace(playbook, all_clear=all_clear)
