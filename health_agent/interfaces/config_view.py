@@ -7,6 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from health_agent.interfaces.terminal import print_indented
 from health_agent.settings.file import as_toml
 from health_agent.settings.loading import Value
 from health_agent.settings.schema import variable
@@ -29,7 +30,7 @@ def show_settings(console: Console, file: Path, values: Sequence[Value]) -> None
         table.add_row(
             each.name, each.origin, value, style="" if each.origin == "default" else "bold"
         )
-    console.print(table)
+    print_indented(console, table, indent=0)
     if variables := [variable(each.name) for each in values if each.origin == "variable"]:
         console.print(f"\nSet in the environment: {', '.join(variables)}")
     state = "is valid" if file.exists() else "does not exist. `health-agent config init` writes it"

@@ -11,7 +11,7 @@ from health_agent.diagnosis.recorded import clock, describe_growth
 from health_agent.diagnosis.slowdown import Slowdown
 from health_agent.findings import Check
 from health_agent.interfaces.reports.document import Document, findings_document
-from health_agent.interfaces.terminal import note
+from health_agent.interfaces.terminal import NARROW, note, print_indented
 from health_agent.monitor.health import Health
 from health_agent.monitor.records import Incident, ProgramUse, Resource, Sample
 from health_agent.monitor.status import HOW_TO_START
@@ -21,7 +21,6 @@ from health_agent.units import duration, percent, size
 _LABELS = dict(zip(Resource, ("CPU", "Memory", "Commit", "Disk"), strict=True))
 _STATE_STYLES = {"ongoing": "bold red", "ended": "", "interrupted": "yellow"}
 _BLOCKS, _PLAIN_BLOCKS = "▁▂▃▄▅▆▇█", "_.-:=+*#"
-_NARROW = 70
 
 
 def sparkline(levels: Sequence[float], width: int, encoding: str = "utf-8") -> str:
@@ -60,11 +59,11 @@ def show_health(console: Console, health: Health) -> None:
         trend = _trend(console, health.history, resource, 30)
         style = "bold yellow" if is_pressed else ""
         table.add_row(label, percent(level), trend, ", ".join(remarks), style=style)
-    console.print(table)
+    print_indented(console, table, indent=0)
     for title, programs in (("Most CPU", health.busiest), ("Most memory", health.largest)):
         if programs:
             console.print()
-            console.print(_programs(title, programs))
+            print_indented(console, _programs(title, programs), indent=0)
     if not health.monitor_running:
         note(console, f"\nThe monitor is not running. {HOW_TO_START}")
 
@@ -82,12 +81,12 @@ def show_incidents(console: Console, incidents: Sequence[Incident], is_watched: 
         ]
         grew = [one_line(describe_growth(each)) for each in incident.contributors[:3]]
         cause = Text("\n".join(grew) or "no program stood out")
-        if console.width < _NARROW:
+        if console.width < NARROW:
             console.print(Text("  ").join(cells), cause, "", sep="\n")
         else:
             table.add_row(*cells, cause)
     if table.rows:
-        console.print(table)
+        print_indented(console, table, indent=0)
     if not incidents:
         console.print("No incident is on record.")
     if not is_watched:
@@ -102,7 +101,7 @@ def show_status(console: Console, checks: Sequence[Check]) -> None:
         grid.add_row(check.name, Text(one_line(check.detail), "" if check.ok else "yellow"))
         if check.advice:
             grid.add_row("", Text(one_line(check.advice), "dim"))
-    console.print(grid)
+    print_indented(console, grid, indent=0)
 
 
 def _programs(title: str, programs: Sequence[ProgramUse]) -> Table:

@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from rich.console import Console
-from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from health_agent.interfaces.terminal import confirm, is_interactive
+from health_agent.interfaces.terminal import NARROW, confirm, is_interactive, print_indented
 from health_agent.repairs.action import Action
 from health_agent.repairs.audit import Entry
 from health_agent.repairs.gate import Consent
@@ -61,14 +60,19 @@ def show_log(console: Console, entries: Sequence[Entry]) -> None:
         arguments = " ".join(f"{name}={value}" for name, value in entry.arguments.items())
         undo = " Can be undone." if entry.can_undo else ""
         undone = f" Undone by {entry.undone_by}." if entry.undone_by else ""
-        table.add_row(
-            str(entry.id),
-            f"{entry.at.astimezone():%Y-%m-%d %H:%M}",
+        cells = [
+            Text(str(entry.id)),
+            Text(f"{entry.at.astimezone():%Y-%m-%d %H:%M}"),
             Text.assemble(one_line(entry.action, 30), " ", (one_line(arguments, 70), "dim")),
             Text(entry.status, _STYLES.get(entry.status, "red")),
-            Text(one_line(entry.message, 160) + undo + undone),
-        )
-    console.print(table)
+        ]
+        result = Text(one_line(entry.message, 160) + undo + undone)
+        if console.width < NARROW:
+            console.print(Text("  ").join(cells), result, "", sep="\n")
+        else:
+            table.add_row(*cells, result)
+    if table.rows:
+        print_indented(console, table, indent=0)
 
 
 def show_fixes(console: Console, fixes: Iterable[Action]) -> None:
@@ -77,9 +81,9 @@ def show_fixes(console: Console, fixes: Iterable[Action]) -> None:
     table.add_column(style="bold", no_wrap=True)
     for fix in fixes:
         table.add_row(fix.usage, fix.about)
-    console.print(table)
+    print_indented(console, table, indent=0)
 
 
 def _indented(console: Console, lines: Iterable[str], style: str = "") -> None:
     for line in lines:
-        console.print(Padding(Text(line, style), (0, 0, 0, 2), expand=False))
+        print_indented(console, Text(line, style))

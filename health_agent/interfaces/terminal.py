@@ -14,6 +14,8 @@ SEVERITY_STYLES = {
     Severity.WARNING: "bold yellow",
     Severity.INFO: "cyan",
 }
+NARROW = 70
+"""Below this many columns, a wide table becomes a list."""
 _WIDEST_READABLE = 100
 
 

@@ -100,3 +100,9 @@ def test_under_wine_temp_is_not_cleared_through_a_link(wine, tmp_path):
     assert "Deleted 1 file" in result.stdout
     assert [path.name for path in temp.iterdir()] == ["shortcut"]
     assert (documents / "letter.txt").exists()
+
+
+def test_the_log_keeps_its_words_whole_in_a_narrow_terminal(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "40")
+    run("undo", 77)
+    assert "There is no repair 77." in run("repairs").stdout
