@@ -149,6 +149,11 @@ def test_notepad_still_shows_the_report_after_the_command_has_ended(wine):
     assert "SYSTEM HEALTH REPORT" in wine(*rigs.wine.READ_NOTEPAD, *command).stdout
 
 
+def test_changes_does_not_call_an_unchecked_pc_unchanged(run):
+    _, out, _ = run("changes", "--source", "native")
+    assert "what changed is not known" in out
+
+
 def test_changes_lists_the_install_below_the_crashes_that_followed_it(run):
     status, output, _ = run("changes", "--from", EXAMPLE, "--json")
     changes = json.loads(output)["changes"]
