@@ -7,13 +7,15 @@ from typing import Protocol
 
 from health_agent.diagnosis.facts import Fact, fact_of, facts_of
 from health_agent.diagnosis.investigation import Diagnosis, Investigation
-from health_agent.diagnosis.playbooks import UNDECIDED, Playbook
+from health_agent.diagnosis.playbooks import FULL, SLOW, UNDECIDED, Playbook
+from health_agent.diagnosis.stuck import stuck_findings
 from health_agent.findings import Finding
-from health_agent.probes.machine import Machine
+from health_agent.probes.machine import Machine, Place
 from health_agent.probes.probe import Focus
 from health_agent.probes.registry import PROBES
 from health_agent.probes.results import Request, Result
 from health_agent.settings import Settings
+from health_agent.system.hung_windows import hung_process_ids
 
 _NOT_ASKED_FOR = "network tests run only when you ask about the network"
 
@@ -47,6 +49,10 @@ class Case:
     def is_empty(self) -> bool:
         return not self.diagnosis.results
 
+    def is_about_speed_here(self, playbook: Playbook) -> bool:
+        """Then the monitor and the desktop have something to add to the probes."""
+        return self.machine.place is Place.HERE and playbook.name in (SLOW.name, FULL.name)
+
     def start_over(self) -> None:
         self._investigation = Investigation(
             self.machine, UNDECIDED, self.settings.silenced_findings
@@ -70,6 +76,9 @@ class Case:
             with self.display.measuring(f"Measuring through {self.machine.source.label}"):
                 for result in investigation.measure(playbook.probes):
                     self.display.show_result(result)
+            if self.is_about_speed_here(playbook):
+                hung = hung_process_ids() or ()
+                investigation.recorded += stuck_findings(investigation.diagnose(), hung)
         finally:
             investigation.leave_out(playbook.probes, "it was interrupted")
             self._judge(always_show=was_empty)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from health_agent.agents import lookups
+from health_agent.agents import lookups, the_past
 from health_agent.agents.case import Case
 from health_agent.agents.health import HealthAgent
 from health_agent.diagnosis import wording
@@ -77,7 +77,8 @@ class Consultation:
             case.add_findings(lookup.findings)
             case.investigate(lookup.playbook, user_asked=True)
         elif chosen := playbook or route(case.question):
-            case.add_findings(lookups.recorded_for(case, chosen))
+            if case.is_about_speed_here(chosen):
+                case.add_findings(the_past.recent_findings(case.question, case.settings))
             case.investigate(chosen, user_asked=True)
         return False
 

@@ -1,4 +1,4 @@
-"""Questions about one port, one process or one moment, which only this computer can answer."""
+"""Questions that name what to look up: a port, a process, a time of day, or what changed."""
 
 import re
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from health_agent.agents import the_past
 from health_agent.agents.case import Case
 from health_agent.diagnosis.facts import sentences
-from health_agent.diagnosis.playbooks import FULL, LOOKUP, SLOW, Playbook
+from health_agent.diagnosis.playbooks import CHANGES, LOOKUP, SLOW, Playbook
 from health_agent.diagnosis.routing import route
 from health_agent.errors import UsageError
 from health_agent.findings import Finding, RepairOffer, Severity, offer_to_end
@@ -16,8 +16,9 @@ from health_agent.repairs.inspection import inspect_port, inspect_process
 from health_agent.settings import Settings
 from health_agent.units import series, size
 
-_PORT = re.compile(r"(?:\bport |localhost:)(\d{2,5})\b", re.IGNORECASE)
-_PID = re.compile(r"\b(?:pid|process(?: id)?) (\d{1,9})\b", re.IGNORECASE)
+_PORT = re.compile(r"(?:(?<!usb )(?<!hdmi )(?<!com )\bport |localhost:)(\d{2,5})\b", re.IGNORECASE)
+_WHAT_CHANGED = re.compile(r"\b(?:what|anything)\S*(?: has)? changed\b|\btimeline\b", re.IGNORECASE)
+_PID = re.compile(r"\b(?:pid|process id|process(?= \d{3})) (\d{1,9})\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -43,18 +44,11 @@ def asked_for(case: Case) -> Lookup | None:
         and (route(question) or SLOW).name == SLOW.name
     ):
         return _only(the_past.findings_at(time))
-    return None
+    return Lookup(CHANGES, []) if _WHAT_CHANGED.search(question) else None
 
 
 def _is_in_the_facts(pid: str, case: Case) -> bool:
     return any(re.search(rf"\bPID {pid}\b", line) for fact in case.facts for line in fact.lines)
-
-
-def recorded_for(case: Case, playbook: Playbook) -> list[Finding]:
-    """What the monitor can add to an investigation of this computer."""
-    if case.machine.place is Place.HERE and playbook.name in (SLOW.name, FULL.name):
-        return the_past.recent_findings(case.question, case.settings)
-    return []
 
 
 def _only(findings: list[Finding]) -> Lookup:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from health_agent.diagnosis.investigation import Diagnosis
+from health_agent.diagnosis.playbooks import CHANGES
 from health_agent.findings import Finding
 from health_agent.probes.probe import Focus
 from health_agent.probes.results import Result
@@ -12,6 +13,7 @@ from health_agent.text import one_line
 _PROBLEMS_WITH_EVIDENCE = 2
 _MOST_PROBLEMS = 8
 _MOST_NOTES = 3
+_MOST_CHANGES = 10
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,14 @@ class Fact:
 
 def facts_of(diagnosis: Diagnosis) -> list[Fact]:
     findings = [finding_fact(str(number), f) for number, f in enumerate(diagnosis.findings, 1)]
-    return [*findings, *(fact_of(result) for result in diagnosis.results)]
+    changes = [Fact("changes", lines)] if (lines := recent_changes(diagnosis)) else []
+    return [*findings, *(fact_of(result) for result in diagnosis.results), *changes]
+
+
+def recent_changes(diagnosis: Diagnosis) -> tuple[str, ...]:
+    """The timeline, newest first, when that is what was asked about."""
+    changes = diagnosis.timeline[:_MOST_CHANGES] if diagnosis.playbook is CHANGES else ()
+    return tuple(f"{change.at:%Y-%m-%d}: {change.title}" for change in changes)
 
 
 def finding_fact(label: str, finding: Finding) -> Fact:
@@ -49,6 +58,7 @@ def briefing(diagnosis: Diagnosis, known: Diagnosis | None = None) -> str:
     lines = [] if diagnosis.problems else [f"Verdict: {diagnosis.verdict}"]
     lines += finding_lines(diagnosis, known)
     lines += [f"[{result.probe.name}] {result.summary}" for result in new if result.reading]
+    lines += [f"[changes] {line}" for line in recent_changes(diagnosis) if known is None]
     if unchecked := [result.probe.name for result in new if result.reading is None]:
         lines.append(f"Not checked: {', '.join(unchecked)}")
     return "\n".join(map(one_line, lines)) or "Nothing new."

@@ -6,12 +6,11 @@ from datetime import timedelta
 from health_agent.diagnosis.investigation import Diagnosis, Investigation
 from health_agent.diagnosis.playbooks import SLOW
 from health_agent.diagnosis.recorded import recorded_findings
-from health_agent.diagnosis.stuck import hung_programs, stale_trees
+from health_agent.diagnosis.stuck import stuck_findings
 from health_agent.findings import Finding
 from health_agent.monitor.daemon import running_pid
 from health_agent.monitor.status import HOW_TO_START
 from health_agent.probes.machine import Machine, Place
-from health_agent.probes.processes import Processes
 from health_agent.probes.results import Capture
 from health_agent.probes.sources import NativeSource
 from health_agent.settings import Settings
@@ -54,11 +53,7 @@ def diagnose_slowdown(settings: Settings, since_minutes: int | None = None) -> S
     list(investigation.measure(playbook.probes))
     hung = hung_process_ids()
     fresh = investigation.diagnose()
-    if processes := fresh.reading(Processes):
-        swarms = {f.id.partition(":")[2] for f in fresh.findings if f.matches(["memory.swarm"])}
-        stale = (f for f in stale_trees(processes) if f.id.partition(":")[2] not in swarms)
-        investigation.recorded += [*hung_programs(processes, hung or ()), *stale]
-    investigation.recorded += recorded
+    investigation.recorded += [*stuck_findings(fresh, hung or ()), *recorded]
 
     windows = Capture(name="hung_windows")
     if hung is None:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from datetime import timedelta
 
+from health_agent.diagnosis.investigation import Diagnosis
 from health_agent.findings import Confidence, Finding, RepairOffer, Severity, offer_to_end
 from health_agent.probes.processes import Processes
 from health_agent.probes.programs import Owner, Process, Usage, stem
@@ -22,6 +23,16 @@ _TOOL = re.compile(
 _SETTLED = timedelta(minutes=10)
 _COSTLY_BYTES = 500 * MB
 _COSTLY_CPU = 10
+
+
+def stuck_findings(diagnosis: Diagnosis, hung: Collection[int]) -> list[Finding]:
+    """For this computer only, since `hung` holds its process ids."""
+    processes = diagnosis.reading(Processes)
+    if processes is None:
+        return []
+    swarms = {f.id.partition(":")[2] for f in diagnosis.findings if f.matches(["memory.swarm"])}
+    stale = (f for f in stale_trees(processes) if f.id.partition(":")[2] not in swarms)
+    return [*hung_programs(processes, hung), *stale]
 
 
 def hung_programs(processes: Processes, hung: Collection[int]) -> Iterator[Finding]:

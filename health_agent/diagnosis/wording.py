@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from health_agent.diagnosis.answer_check.vocabulary import FILLER
-from health_agent.diagnosis.facts import facts_of, sentences
+from health_agent.diagnosis.facts import facts_of, recent_changes, sentences
 from health_agent.diagnosis.investigation import Diagnosis
 from health_agent.diagnosis.playbooks import BLIND_SPOTS, LOOKUP
 from health_agent.findings import Finding
@@ -55,6 +55,8 @@ def rules_answer(diagnosis: Diagnosis) -> str:
 
 
 def _paragraphs(diagnosis: Diagnosis) -> Iterator[str]:
+    if changes := recent_changes(diagnosis):
+        yield "\n".join(["The latest changes:", *(f"- {change}" for change in changes)])
     if not diagnosis.problems:
         yield diagnosis.verdict
         if gap := next((f for f in diagnosis.findings if f.matches(BLIND_SPOTS)), None):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import typer
+from typer.completion import completion_init  # type: ignore[attr-defined]
 from typer.core import TyperCommand
 
 from health_agent.errors import HealthAgentError
@@ -63,6 +64,8 @@ def _group(commands: Iterable[Callable[..., None]]) -> typer.Typer:
     group = typer.Typer(
         rich_markup_mode=None,  # Importing rich would double the time that --help takes.
         pretty_exceptions_enable=False,
+        # Its --install-completion would set PowerShell's execution policy to Unrestricted.
+        add_completion=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     for command in commands:
@@ -79,6 +82,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A Windows pipe is cp1252.
+    completion_init()
     try:
         app(prog_name="health-agent")
     except HealthAgentError as error:

@@ -168,6 +168,21 @@ def test_the_rules_answer_follow_ups_too(hog):
     assert why.startswith("HandBrakeCLI.exe")
 
 
+def test_what_changed_lists_the_timeline():
+    with (
+        open_machine(Settings(), CHECKOUT / "examples" / "blue-screens.json") as machine,
+        consulting(machine) as (consultation, _, _),
+    ):
+        text = consultation.ask("What has changed lately?").text
+    assert "FanControl 265 was installed" in text.partition("\n\n")[0]
+
+
+@pytest.mark.parametrize("question", ["USB port 10 is slow", "a process 32 bit is slow"])
+def test_not_every_number_is_a_port_or_a_pid(hog, question):
+    with consulting(hog) as (consultation, _, _):
+        assert consultation.ask(question).diagnosis.playbook.name == SLOW.name
+
+
 def test_the_model_cannot_send_test_traffic_unasked(hog):
     script = [call("investigate", topic="network"), answer(GOOD)]
     with consulting(hog, script) as (consultation, _, _):

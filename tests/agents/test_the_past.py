@@ -6,7 +6,8 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from health_agent import paths, store
-from health_agent.agents import lookups, the_past
+from health_agent.agents import case, lookups, the_past
+from health_agent.diagnosis.playbooks import SLOW
 from health_agent.framework import events
 from health_agent.monitor import tables
 from health_agent.monitor.records import Contributor, Incident, Sample
@@ -15,6 +16,7 @@ from health_agent.probes.sources import NativeSource
 from health_agent.settings import Settings
 from tests.support.consulting import consulting
 from tests.support.model_server import answer, call, prompt_text
+from tests.support.standins import standins
 
 HERE = Machine(NativeSource(), Place.HERE)
 
@@ -110,3 +112,12 @@ def test_a_time_with_no_record_says_so_and_how_to_get_one():
         text = consultation.ask("why was it slow at 2:05 pm").text
     assert "was not recording" in text
     assert "health-agent" in text
+
+
+def test_a_frozen_window_is_part_of_the_slow_investigation(monkeypatch, tmp_path):
+    with standins(tmp_path) as start, consulting(HERE) as (consultation, _, _):
+        frozen = start()
+        monkeypatch.setattr(case, "hung_process_ids", lambda: {frozen.pid})
+        findings = consultation.ask(SLOW).diagnosis.findings
+    (hung,) = [finding for finding in findings if finding.matches(["process.hung"])]
+    assert f"PID {frozen.pid}" in hung.evidence[0]

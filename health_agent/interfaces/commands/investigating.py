@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Context, Option
+from typer.completion import show_callback
 
 from health_agent import __version__
 from health_agent.interfaces import options
@@ -20,6 +21,12 @@ def menu(
     mcp_command: options.McpCommand = None,
     snapshot: options.From = None,
     version: Annotated[bool, Option("--version", help="Show the version and exit.")] = False,
+    show_completion: Annotated[
+        bool,
+        Option(
+            "--show-completion", callback=show_callback, help="Print Tab completion for this shell."
+        ),
+    ] = False,
 ) -> None:
     """Find out why this PC is slow, unsafe, full, crashing, draining or offline.
 
