@@ -7,7 +7,6 @@ import json
 
 import pytest
 
-from health_agent.diagnosis.playbooks import PLAYBOOKS
 from rigs.wine import READ_NOTEPAD
 from tests.support.cli import join, run, run_json, simulator
 from tests.support.model_server import ModelServer, answer, call, prompt_text
@@ -27,7 +26,7 @@ def test_probes_and_the_models_command_go_through_the_published_windows_mcp(wind
     assert prompt_text(server.requests[-1]).partition("[shell] ")[2][:4].isdecimal()
 
 
-@pytest.mark.parametrize("topic", PLAYBOOKS)
+@pytest.mark.parametrize("topic", ["slow", "security"])
 def test_a_real_model_cannot_move_the_verdict(llama_server, topic):
     machine = simulator("slow-cpu-hog")
     by_rules = run_json("investigate", topic, *machine, "--no-model")

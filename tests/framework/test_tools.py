@@ -127,8 +127,10 @@ def test_a_foreign_schema_is_reduced_to_what_servers_accept():
 
 def test_the_reply_schema_admits_exactly_what_is_allowed(tools):
     parameters = {"files": tools.find("files").parameters}
-    good = call("files", folder="a")
-    replies = [answer("Yes."), good, plan(good), {"thought": "x"}, call("files"), call("other")]
+    why = "FINDING: It is full. DECISION: Look."
+    good = call("files", why, folder="a")
+    replies = [answer("Yes.", why), good, plan(good, thought=why), {"thought": why}]
+    replies += [call("files", why), call("other", why), answer("Yes.", "No labels.")]
 
     def admitted(*arguments, **options):
         validator = jsonschema.Draft202012Validator(reply_schema(*arguments, **options))

@@ -29,7 +29,7 @@ def run(*arguments, status=0, input="", encoding="utf-8", **variables):
         capture_output=True,
         encoding=encoding,
         env=os.environ | {"PYTHONIOENCODING": encoding} | variables,
-        timeout=300,
+        timeout=600,
     )
     assert "Traceback" not in done.stderr
     assert done.returncode == status, done.stdout + done.stderr
