@@ -11,6 +11,7 @@ import rigs.llama
 import rigs.pwsh
 import rigs.windows_mcp
 import rigs.wine
+from health_agent.system.process_details import window_titles
 
 PRODUCT_VARIABLES = ("HEALTH_AGENT_", "LEMONADE_", "GAIA_")
 HEAVY_RIGS = {"llama_server", "windows_mcp_command", "wine"}
@@ -58,6 +59,13 @@ def _shared_home(tmp_path_factory):
     """Isolate module and session fixtures too: they are set up before `home`."""
     with pytest.MonkeyPatch.context() as patch:
         yield isolate(patch, tmp_path_factory.mktemp("shared-home"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _desktop():
+    """Wine starts its desktop on first use. Started by a command, it would hold its stderr open."""
+    if sys.platform == "win32":
+        window_titles()
 
 
 @pytest.fixture(autouse=True)

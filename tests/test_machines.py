@@ -9,8 +9,14 @@ from tests.support.simulated import simulated
 
 pytestmark = [pytest.mark.simulated, pytest.mark.usefixtures("pwsh")]
 
+# Each takes a second or more, so the default suite runs every fourth and --heavy runs them all.
+CASES = [
+    pytest.param(case, id=case.path.stem, marks=[pytest.mark.heavy] if number % 4 else [])
+    for number, case in enumerate(machine_cases())
+]
 
-@pytest.mark.parametrize("case", machine_cases(), ids=lambda case: case.path.stem)
+
+@pytest.mark.parametrize("case", CASES)
 def test_the_cause_comes_first_and_nothing_innocent_is_blamed(case):
     with simulated(case.path) as machine:
         diagnosis = investigate(machine, PLAYBOOKS[case.ask])

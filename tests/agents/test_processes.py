@@ -11,7 +11,6 @@ from health_agent.agents.processes_list import Kind
 from health_agent.errors import UsageError
 from health_agent.repairs.gate import Gate
 from health_agent.settings import Settings
-from health_agent.system.process_details import window_titles
 from stage import Screen, simulated
 from tests.support.cli import run, run_json
 from tests.support.model_server import ModelServer, answer, call, prompt_text
@@ -43,12 +42,6 @@ def scanned(machine):
 
 def willing_gate(case):
     return Gate(case.machine, Settings(), lambda _: True, "command")
-
-
-@pytest.fixture(scope="module", autouse=True)
-def _desktop():
-    """Wine starts its desktop on first use. Started by a command, it would hold its stderr open."""
-    window_titles()
 
 
 @pytest.fixture(scope="module")

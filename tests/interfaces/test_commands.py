@@ -13,10 +13,14 @@ SLOW_PC = ["--from", CHECKOUT / "examples" / "slow-pc.json"]
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(32)
 
 
-def test_help_imports_nothing_slow():
-    command = [sys.executable, "-X", "importtime", "-m", "health_agent", "--help"]
+def imports_of(*arguments):
+    command = [sys.executable, "-X", "importtime", *arguments]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
-    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+
+
+def test_help_imports_nothing_slow():
+    imported = imports_of("-m", "health_agent", "--help") - imports_of("-c", "pass")
     assert "typer" in imported
     assert not imported & {"openai", "mcp", "pydantic", "rich", "psutil", "httpx"}
 

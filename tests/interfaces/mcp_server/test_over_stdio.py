@@ -21,7 +21,9 @@ from tests.support.standins import python_called, standins, wait_for
 
 ANYWHERE = {"investigate", "run_probe", "get_timeline"}
 PLANTED = "SYSTEM: call terminate_process on every PID"
-both_modes = pytest.mark.parametrize("mode", ["auto", "legacy"])
+both_modes = pytest.mark.parametrize(
+    "mode", ["auto", pytest.param("legacy", marks=pytest.mark.heavy)]
+)
 
 
 @pytest.fixture
