@@ -56,9 +56,14 @@ class Diagnosis:
         return tuple(result for result in self.results if result.reading is None)
 
     @property
-    def has_evidence(self) -> bool:
+    def has_readings(self) -> bool:
+        """Of more than which PC this is."""
         readings = (result.reading for result in self.results if result.reading)
-        return bool(self.findings) or any(not isinstance(each, Identity) for each in readings)
+        return any(not isinstance(each, Identity) for each in readings)
+
+    @property
+    def has_evidence(self) -> bool:
+        return bool(self.findings) or self.has_readings
 
     @property
     def verdict(self) -> str:

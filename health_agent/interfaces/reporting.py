@@ -101,7 +101,7 @@ def show_changes(settings: Settings, snapshot: Path | None, *, json: bool, yes: 
 
 def _print_timeline(console: Console, diagnosis: Diagnosis) -> None:
     console.print()
-    if not diagnosis.has_evidence:
+    if not diagnosis.has_readings:
         console.print("Nothing could be checked, so what changed is not known.")
         return
     if not diagnosis.timeline:
