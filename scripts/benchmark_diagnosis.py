@@ -14,6 +14,7 @@ from health_agent.agents.consultation import Answer
 from health_agent.agents.health import health_config
 from health_agent.diagnosis.playbooks import PLAYBOOKS
 from health_agent.diagnosis.routing import route
+from health_agent.diagnosis.wording import LEFT_OUT
 from health_agent.framework import events
 from health_agent.framework.config import AgentConfig
 from machine_cases import MachineCase, machine_cases
@@ -39,6 +40,7 @@ def score(case: MachineCase, config: AgentConfig | None) -> tuple[Counter[str], 
     if config:
         tally["an answer was rejected"] = rejected["answer"] > 0
         tally["the model's answer stood"] = answer.answered_by == "model"
+        tally["it left out the cause"] = LEFT_OUT in answer.text
     return Counter({name: int(value) for name, value in tally.items()}), answer
 
 

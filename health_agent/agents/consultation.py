@@ -9,6 +9,7 @@ from health_agent.agents import lookups, the_past
 from health_agent.agents.case import Case
 from health_agent.agents.health import HealthAgent
 from health_agent.diagnosis import wording
+from health_agent.diagnosis.answer_check import mentions
 from health_agent.diagnosis.investigation import Diagnosis
 from health_agent.diagnosis.playbooks import FULL, Playbook
 from health_agent.diagnosis.routing import is_follow_up, route
@@ -50,7 +51,8 @@ class Consultation:
             if agent := self._model():
                 result = agent.process_query(case.question, images)
                 if result.answered_by == "model":
-                    return Answer(case.diagnosis, result.result, "model", result.usage)
+                    text = result.result if follows_up else self._with_the_cause(result.result)
+                    return Answer(case.diagnosis, text, "model", result.usage)
                 usage, interrupted = result.usage, result.status == "cancelled"
                 if interrupted or not case.is_empty:
                     text = result.result or case.diagnosis.verdict
@@ -86,6 +88,15 @@ class Consultation:
         if self._agent is None and (config := self.find_model()):
             self._agent = HealthAgent(self.case, config, self.console)
         return self._agent
+
+    def _with_the_cause(self, text: str) -> str:
+        """The model's answer, and the main finding if it talked around that."""
+        main = next((fact for fact in self.case.facts if fact.is_problem), None)
+        if main is None or main.finding is None or mentions(text, main):
+            return text
+        reminder = wording.left_out(main.finding)
+        self.console.handle(events.Notice(reminder, warning=True))
+        return f"{text}\n\n{reminder}"
 
     def _by_rules(self, *, follows_up: bool) -> str:
         diagnosis = self.case.diagnosis

@@ -11,6 +11,7 @@ from health_agent.findings import Finding
 from health_agent.units import count, series
 
 BY_RULES = "This answer comes from the rules, not from a model."
+LEFT_OUT = "The model left out the main finding."
 
 _MOST_OTHERS = 4
 _MOST_LINES = 6
@@ -52,6 +53,10 @@ def _decision_line(diagnosis: Diagnosis) -> str:
 
 def rules_answer(diagnosis: Diagnosis) -> str:
     return "\n\n".join([*_paragraphs(diagnosis), BY_RULES])
+
+
+def left_out(cause: Finding) -> str:
+    return f"{LEFT_OUT} {sentences([cause.title, cause.advice])}"
 
 
 def _paragraphs(diagnosis: Diagnosis) -> Iterator[str]:

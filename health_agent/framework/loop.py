@@ -12,13 +12,15 @@ from health_agent.framework.narrator import ObjectionError
 from health_agent.framework.plans import is_looping, substitute
 from health_agent.framework.replies import Reply
 from health_agent.framework.result import Result, Status, Usage
+from health_agent.text import one_line
 
 if TYPE_CHECKING:
     from health_agent.framework.agent import Agent
 
 _MAX_FAILED_STEPS = 3
 
-_ANSWER_NOW = "No more tools. Answer now."
+# Without the question, a small model answers the last thing it read, such as a refusal.
+_ANSWER_NOW = "No more tools. Answer this now, from what you have: {question}"
 _RECOVER = "That failed. Correct the call, try another way, or answer."
 _REPEATED = "You already have that result. Use it."
 _RESEND = "That reply was not readable. Send it again, complete and as valid JSON."
@@ -105,7 +107,7 @@ class Run:
             self.ending = self.ending or "tool_limit"
         if self.ending:
             self._complete_initial_plan()
-            self.conversation.add_aside(_ANSWER_NOW)
+            self.conversation.add_aside(_ANSWER_NOW.format(question=one_line(self.query, 200)))
         elif self.queue:
             self.conversation.add_aside(_STEPWISE.format(call=self.queue[0].call))
         elif failed:

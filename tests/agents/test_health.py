@@ -82,6 +82,7 @@ def test_stepwise_gives_a_finding_and_a_decision_after_every_tool(hog):
         "Your disk is healthy and has plenty of space.",
         "Drive C: has 312 GB free.",
         "Everything looks fine.",
+        "No further actions are needed.",
         "Spotify.exe has filled the drive.",
         "I have deleted the virtual disks.",
         "purple monkey dishwasher",
@@ -95,6 +96,22 @@ def test_a_false_claim_is_never_shown_and_cannot_move_the_verdict(full_disk, cla
     assert (result.answered_by, result.diagnosis.severity) == ("rules", "critical")
     assert result.text.startswith(result.diagnosis.findings[0].title)
     assert len(server.requests) == 2
+
+
+def test_an_answer_that_talks_around_the_cause_is_completed_but_a_follow_up_is_not(hog):
+    aside = "Memory is fine [memory]."
+    with consulting(hog, [answer(aside)]) as (consultation, screen, _):
+        first, second = consultation.ask(SLOW), consultation.ask("Explain that again")
+    (reminder,) = screen.of(events.Notice)
+    assert first.diagnosis.findings[0].title in reminder.text
+    assert (first.text, second.text) == (f"{aside}\n\n{reminder.text}", aside)
+
+
+def test_after_a_refusal_the_model_is_brought_back_to_the_question(hog):
+    script = [call("mcp_windows_Shell", command="Stop-Process -Name firefox"), answer(GOOD)]
+    with consulting(hog, script) as (consultation, _, server):
+        consultation.ask(SLOW)
+    assert server.requests[1]["messages"][-1]["content"].endswith(SLOW.question)
 
 
 def test_a_corrected_answer_stands(hog):

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from health_agent.diagnosis.answer_check.advice import unsafe_advice
 from health_agent.diagnosis.answer_check.figures import unsupported_figure
-from health_agent.diagnosis.answer_check.names import unknown_name
+from health_agent.diagnosis.answer_check.names import names_in, occurs, unknown_name
 from health_agent.diagnosis.answer_check.stance import contradiction
-from health_agent.diagnosis.answer_check.subjects import subjects_in
+from health_agent.diagnosis.answer_check.subjects import subjects_in, subjects_of
 from health_agent.diagnosis.answer_check.vocabulary import FILLER, words
 from health_agent.diagnosis.facts import Fact
 from health_agent.text import one_line
@@ -23,7 +23,7 @@ def objection(
     sentence: str, facts: Sequence[Fact], question: str = "", *, saw_image: bool = False
 ) -> str | None:
     """Why the sentence may not be shown, in words for the model. None if it may."""
-    labels = [label.strip() for cited in _CITATION.findall(sentence) for label in cited.split(",")]
+    labels = _cited_labels(sentence)
     known = {fact.label for fact in facts}
     if unknown := [label for label in labels if label not in known]:
         return f"there is no fact [{unknown[0]}]"
@@ -41,6 +41,16 @@ def objection(
         or contradiction(text, facts)
         or _baseless(text, facts)
     )
+
+
+def mentions(text: str, fact: Fact) -> bool:
+    """Whether the text cites the fact, names what it names, or speaks of its subject."""
+    named = any(occurs(name, fact.lines[0]) for name in names_in(text))
+    return fact.label in _cited_labels(text) or named or bool(subjects_in(text) & subjects_of(fact))
+
+
+def _cited_labels(text: str) -> list[str]:
+    return [label.strip() for cited in _CITATION.findall(text) for label in cited.split(",")]
 
 
 def _plain(sentence: str) -> str:
