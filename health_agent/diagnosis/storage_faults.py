@@ -79,6 +79,7 @@ def _disk_finding(
     elif is_usb or is_gone:
         advice = "This is typical of a USB drive pulled out while in use. Eject it first."
     status = [f"Windows rates it {disk.health}, which often lags"] if disk and damage else []
+    same_fault = ("disk.resets", f"disk.health:{number}") if damage else ()
     return Finding(
         id=f"disk.{'failing' if damage else 'io-errors'}:{number or 'unknown'}",
         severity=severity,
@@ -93,7 +94,7 @@ def _disk_finding(
         ),
         explains=()
         if is_usb or is_gone
-        else (*_symptoms(log, events), "disk.file-system", *["disk.resets"] * bool(damage)),
+        else (*_symptoms(log, events), "disk.file-system", *same_fault),
         weight=0.3 if is_usb or is_gone else 0.95 if damage else 0.75,
     )
 

@@ -27,6 +27,7 @@ COMPLAINTS = {
         "Explorer keeps crashing and files take ages to open.",
         "It restarts by itself when I play games",
         "My webcam is not detected",
+        "my screen keeps going black for a second",
     ],
     "battery": [
         "It used to last six hours and now it lasts three.",

@@ -44,3 +44,13 @@ def test_bad_blocks_explain_only_the_crashes_that_fit():
         "errors.crash:unreadable.exe": cause.id,
         "errors.crash:unrelated.exe": None,
     }
+
+
+def test_a_disk_that_warns_in_the_log_and_in_its_status_is_one_fault():
+    disks = {"disks": [disk | {"health": "Warning"} for disk in DISKS["disks"]]}
+    found = diagnose(events=log(on_disk(0, 52, [3])), disks=disks).problems
+    assert {finding.id: finding.caused_by for finding in found} == {
+        "disk.failing:0": None,
+        "disk.health:0": "disk.failing:0",
+        "disk.health:1": None,
+    }

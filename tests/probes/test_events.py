@@ -83,6 +83,20 @@ def test_one_blue_screen_counts_once_however_often_it_was_logged():
     assert finding.title.startswith("2 blue screens with stop code 0x9F (DRIVER_POWER_STATE_")
 
 
+def test_a_service_is_joined_to_the_program_that_crashed_with_it():
+    stopped = logged(SERVICES, 7031, [hours - 0.004 for hours in THRICE], subject="Print Spooler")
+    bystander = crashed("a.exe", "hook.dll", [2, 40, 80])
+    events = log(stopped, crashed("spoolsv.exe", "hpz.dll", THRICE), bystander)
+    service, *rest = diagnose(events=events).problems
+    assert service.title == "The Print Spooler service crashed 3 times (spoolsv.exe, in hpz.dll)"
+    assert "hpz.dll" in service.advice
+    assert {finding.id: finding.caused_by for finding in rest} == {
+        "errors.crash:spoolsv.exe": service.id,
+        "errors.crash:a.exe": None,
+    }
+    assert first(stopped, bystander).title == "The Print Spooler service crashed 3 times"
+
+
 def test_varied_stop_codes_point_to_memory():
     finding = first(unclean([5], code="26"), unclean([9], code="59"), unclean([30], code="10"))
     assert "RAM" in finding.title

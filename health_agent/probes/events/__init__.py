@@ -1,6 +1,6 @@
 """Thirty days of the System and Application logs, keyed on provider and id."""
 
-from health_agent.probes.events import hardware, noise, programs, restarts
+from health_agent.probes.events import hardware, noise, programs, restarts, services
 from health_agent.probes.events.log import Events
 from health_agent.probes.probe import Probe
 from health_agent.system.scripts import load_script
@@ -21,7 +21,7 @@ PROBE = Probe(
         hardware.display_resets,
         hardware.exhausted_memory,
         programs.crashing_programs,
-        programs.failing_services,
+        services.failing_services,
         noise.exhausted_ports,
         noise.background_noise,
     ),

@@ -1,4 +1,4 @@
-"""Rules for programs and services that crash, hang or will not start."""
+"""Rules for programs that crash or hang."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -36,8 +36,6 @@ _BYSTANDER = re.compile(
 GRAPHICS_MODULE = re.compile(r"(nv(wgf|ogl|d3d|ldu|lddm|gpu)|ati|amd(xx|xc|vlk|kmd)|ig[dcx0-9]).*")
 _UNNAMED = "A program"
 _NEARBY = timedelta(hours=1)
-_FAILED_STARTS_IN_A_WEEK = 8
-_SERVICES = "Service Control Manager"
 
 
 def crashes(log: Events) -> list[Event]:
@@ -71,11 +69,11 @@ def troubled_around(log: Events, faults: Sequence[Event]) -> tuple[str, ...]:
     )
 
 
-def _is_habit(log: Events, events: Sequence[Event]) -> bool:
+def is_habit(log: Events, events: Sequence[Event]) -> bool:
     return log.within(WEEK, events) >= 3 or log.persists(events, 5)
 
 
-def _weight(events: Sequence[Event]) -> float:
+def weight_of(events: Sequence[Event]) -> float:
     return 0.2 + min(total(events), 50) / 250
 
 
@@ -83,18 +81,18 @@ def crashing_programs(log: Events) -> Iterator[Finding]:
     shared = {
         name: same
         for name, same in grouped(crashes(log), module).items()
-        if not _BYSTANDER.fullmatch(name) and _is_habit(log, same) and _is_shared(name, same)
+        if not _BYSTANDER.fullmatch(name) and is_habit(log, same) and _is_shared(name, same)
     }
     yield from (_faulty_module(log, name, same) for name, same in shared.items())
     rest = (event for event in crashes(log) if module(event) not in shared)
     occasional = []
     for name, same in grouped(rest, program).items():
-        if _is_habit(log, same):
+        if is_habit(log, same):
             yield _crashing_program(log, name, same)
         else:
             occasional.append(f"{name} crashed {times(same)}, {log.when(same)}")
     for name, same in grouped(hangs(log), program).items():
-        if _is_habit(log, same):
+        if is_habit(log, same):
             yield _hanging_program(log, name, same)
         else:
             occasional.append(f"{name} hung {times(same)}, {log.when(same)}")
@@ -128,16 +126,26 @@ def _faulty_module(log: Events, name: str, events: Sequence[Event]) -> Finding:
         else f"Search the PC for {name}; Properties > Details names its product. Update or "
         "uninstall that product. Reinstalling the programs that crashed will not help.",
         confidence_reasons=("Different programs failed inside the same module",),
-        weight=0.25 + _weight(events),
+        weight=0.25 + weight_of(events),
         onset=log.onset(events),
     )
 
 
+def blamed_module(events: Sequence[Event]) -> str:
+    """The add-on or driver that most of one program's crashes were in, or nothing."""
+    usual, inside = next(iter(grouped(events, module).items()))
+    is_telling = not _BYSTANDER.fullmatch(usual) and usual != program(events[0]).casefold()
+    return usual if is_telling and total(inside) * 2 > total(events) else ""
+
+
+def module_advice(name: str) -> str:
+    if GRAPHICS_MODULE.fullmatch(name):
+        return f"{name} is part of the display driver: reinstall that, or roll it back."
+    return f"Update or remove the product that {name} belongs to (Properties > Details)."
+
+
 def _crashing_program(log: Events, name: str, events: Sequence[Event]) -> Finding:
-    modules = grouped(events, module)
-    usual, inside = next(iter(modules.items()))
-    is_telling = not _BYSTANDER.fullmatch(usual) and usual != name.casefold()
-    blamed = usual if is_telling and total(inside) * 2 > total(events) else ""
+    modules, blamed = grouped(events, module), blamed_module(events)
     codes = [
         f"0x{code:08X}" + (f" ({_EXCEPTIONS[code]})" if code in _EXCEPTIONS else "")
         for code in grouped(events, exception)
@@ -145,10 +153,6 @@ def _crashing_program(log: Events, name: str, events: Sequence[Event]) -> Findin
     ]
     named = [f"{where} ({times(same)})" for where, same in modules.items() if where]
     advice = f"Update {name}, then try it without add-ons; reinstall it if that does not help."
-    if GRAPHICS_MODULE.fullmatch(blamed):
-        advice = f"{blamed} is part of the display driver: reinstall that, or roll it back."
-    elif blamed:
-        advice = f"Update or remove the product that {blamed} belongs to (Properties > Details)."
     return Finding(
         id=f"errors.crash:{name}",
         severity=Severity.WARNING,
@@ -158,7 +162,7 @@ def _crashing_program(log: Events, name: str, events: Sequence[Event]) -> Findin
             *([f"Faulting module: {series(named[:3])}"] if named else []),
             *([f"Exception: {series(codes[:3])}"] if codes else []),
         ),
-        advice=advice,
+        advice=module_advice(blamed) if blamed else advice,
         confidence=Confidence.HIGH if blamed else Confidence.MEDIUM,
         confidence_reasons=(
             "Most crashes were in the same module"
@@ -166,7 +170,7 @@ def _crashing_program(log: Events, name: str, events: Sequence[Event]) -> Findin
             else "No add-on or driver stands out as the faulting module",
         ),
         explains=(f"errors.hang:{name}",),
-        weight=_weight(events),
+        weight=weight_of(events),
         onset=log.onset(events),
     )
 
@@ -181,47 +185,6 @@ def _hanging_program(log: Events, name: str, events: Sequence[Event]) -> Finding
         "drive or printer that is out of reach.",
         confidence=Confidence.MEDIUM,
         confidence_reasons=("The log does not say what it was waiting for",),
-        weight=_weight(events) - 0.05,
+        weight=weight_of(events) - 0.05,
         onset=log.onset(events),
     )
-
-
-def _service(event: Event) -> str:
-    name = event.group.value("subject", r"(?:^The|for the) (.+?) service (?:term|fail|to conn)")
-    return re.sub(r"_[0-9a-f]{4,8}$", "", name)  # Per-user services get a suffix at each sign-in.
-
-
-def failing_services(log: Events) -> Iterator[Finding]:
-    occasional = []
-    everything = log.of(_SERVICES, 7000, 7009, 7023, 7024, 7031, 7034)
-    for name, events in grouped(everything, _service).items():
-        crashed = [event for event in events if event.group.id in (7031, 7034)]
-        # One failure logs up to three kinds of event, so only the commonest kind is counted.
-        incidents = next(iter(grouped(events, lambda event: event.group.id).values()))
-        subject = f"The {name.removesuffix(' Service')} service" if name else "A service"
-        if _is_habit(log, crashed):
-            title = f"{subject} crashed {times(crashed)}"
-        elif name and log.within(WEEK, incidents) >= _FAILED_STARTS_IN_A_WEEK:
-            title = f"{subject} failed to start or stopped with an error {times(incidents)}"
-        else:
-            occasional.append(f"{subject}: {times(incidents)}, {log.when(incidents)}")
-            continue
-        yield Finding(
-            id=f"errors.service:{name or 'unnamed'}",
-            severity=Severity.WARNING,
-            title=title,
-            evidence=log.tally(events),
-            advice="Find the service in services.msc to see which program it runs. Update or "
-            "reinstall that product, or uninstall it if you do not use it.",
-            confidence_reasons=("One service failed far more often than a healthy PC's do",),
-            weight=_weight(incidents) + 0.01,
-            onset=log.onset(events),
-        )
-    if occasional:
-        yield Finding(
-            id="errors.occasional-services",
-            severity=Severity.INFO,
-            title="Services were slow to start or stopped now and then, which is normal",
-            evidence=tuple(occasional[:4]),
-            advice="Nothing to do: Windows starts them again when they are needed.",
-        )
