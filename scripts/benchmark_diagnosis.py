@@ -10,7 +10,6 @@ from collections import Counter
 from pathlib import Path
 
 import rigs.pwsh
-from health_agent.agents.consultation import Answer
 from health_agent.agents.health import health_config
 from health_agent.diagnosis.playbooks import PLAYBOOKS
 from health_agent.diagnosis.routing import route
@@ -21,7 +20,8 @@ from machine_cases import MachineCase, machine_cases
 from stage import Screen, consultation, simulated
 
 
-def score(case: MachineCase, config: AgentConfig | None) -> tuple[Counter[str], Answer]:
+def score(case: MachineCase, config: AgentConfig | None) -> tuple[Counter[str], list[str]]:
+    """The tally, and what was said: each rejected sentence with the reason, then the answer."""
     screen = Screen()
     with simulated(case.path) as machine:
         answer = consultation(machine, screen, config).ask(PLAYBOOKS[case.ask])
@@ -41,7 +41,9 @@ def score(case: MachineCase, config: AgentConfig | None) -> tuple[Counter[str], 
         tally["an answer was rejected"] = rejected["answer"] > 0
         tally["the model's answer stood"] = answer.answered_by == "model"
         tally["it left out the cause"] = LEFT_OUT in answer.text
-    return Counter({name: int(value) for name, value in tally.items()}), answer
+    said = [f"[rejected] {e.text}" for e in screen.of(events.Debug) if e.label == "rejected"]
+    said.append(f"[{answer.answered_by}] {answer.text}")
+    return Counter({name: int(value) for name, value in tally.items()}), said
 
 
 def main() -> None:
@@ -51,16 +53,16 @@ def main() -> None:
     parser.add_argument("files", nargs="*", type=Path, help="machine files (default: all)")
     parser.add_argument("--base-url")
     parser.add_argument("--model")
-    parser.add_argument("--answers", action="store_true", help="print each answer")
+    parser.add_argument("--answers", action="store_true", help="print each answer and rejection")
     options = parser.parse_args()
     rigs.pwsh.activate()
     named = {"model_id": options.model} if options.model else {}
-    config = health_config(options.base_url, **named) if options.base_url else None
+    config = health_config(options.base_url, debug=True, **named) if options.base_url else None
     cases = [MachineCase.load(path) for path in options.files] or machine_cases()
 
     totals: Counter[str] = Counter()
     for case in cases:
-        tally, answer = score(case, config)
+        tally, said = score(case, config)
         totals.update(tally)
         marks = {
             "WRONG": not tally["right cause"],
@@ -70,7 +72,7 @@ def main() -> None:
         result = ", ".join(mark for mark, applies in marks.items() if applies) or "right"
         print(f"{case.path.stem:<52} {result}", flush=True)
         if options.answers:
-            print(f"    [{answer.answered_by}] {' '.join(answer.text.split())}")
+            print(*(f"    {' '.join(text.split())}" for text in said), sep="\n")
     print(f"\n{len(cases)} simulated machines, {options.base_url or 'rules alone'}")
     for name, total in totals.items():
         print(f"  {name:<26}{total:>4}  {total / len(cases):.0%}")

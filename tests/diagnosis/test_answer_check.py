@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmark_answer_check import facts_about, judge
-from health_agent.diagnosis.answer_check import objection
+from health_agent.diagnosis.answer_check import mentions, objection
 
 pytestmark = pytest.mark.simulated
 
@@ -55,3 +55,14 @@ def test_what_a_picture_shows_is_let_through_but_the_verdict_still_holds(hog):
 @given(sentence=st.text() | st.text("0123456789.,% GB[]:", max_size=30))
 def test_any_text_gets_a_decision(hog, sentence):
     assert objection(sentence, hog) != ""
+
+
+def test_a_finding_about_a_program_is_mentioned_only_by_its_name_or_number(hog):
+    said = ["Close it [1].", "HandBrake is busy.", "close handbrakecli", "The CPU is busy."]
+    assert [mentions(text, hog[0]) for text in said] == [True, True, True, False]
+
+
+def test_any_other_finding_is_mentioned_by_its_subject():
+    worn = facts_about("battery-worn")[0]
+    assert mentions("Replace the battery.", worn)
+    assert not mentions("Memory is fine.", worn)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from health_agent.diagnosis.answer_check.advice import unsafe_advice
 from health_agent.diagnosis.answer_check.figures import unsupported_figure
-from health_agent.diagnosis.answer_check.names import names_in, occurs, unknown_name
+from health_agent.diagnosis.answer_check.names import is_program, names_in, occurs, unknown_name
 from health_agent.diagnosis.answer_check.stance import contradiction
 from health_agent.diagnosis.answer_check.subjects import subjects_in, subjects_of
 from health_agent.diagnosis.answer_check.vocabulary import FILLER, words
@@ -44,9 +44,13 @@ def objection(
 
 
 def mentions(text: str, fact: Fact) -> bool:
-    """Whether the text cites the fact, names what it names, or speaks of its subject."""
-    named = any(occurs(name, fact.lines[0]) for name in names_in(text))
-    return fact.label in _cited_labels(text) or named or bool(subjects_in(text) & subjects_of(fact))
+    """Whether the text cites the fact, or speaks of its program, or else of its subject."""
+    title = fact.lines[0]
+    if fact.label in _cited_labels(text) or any(occurs(name, title) for name in names_in(text)):
+        return True
+    if programs := [name for name in names_in(title) if is_program(name, [fact])]:
+        return any(occurs(name, text) for name in programs)
+    return bool(subjects_in(text) & subjects_of(fact))
 
 
 def _cited_labels(text: str) -> list[str]:
