@@ -32,6 +32,7 @@ def test_nine_in_ten_correct_paraphrases_pass_and_nine_in_ten_false_claims_do_no
         ("The CPU is busy [7].", "no fact [7]"),
         ("miner64.exe is to blame.", "miner64.exe is not in the facts"),
         ("Firefox is slowing your PC down.", "no finding blames Firefox"),
+        ("It is slow due to large programs, such as Firefox.", "no finding blames Firefox"),
         ("CPU usage is normal.", "denies [1]"),
         ("Your antivirus is working.", "antivirus was not checked"),
         ("The disk is nearly full.", "no finding says"),
@@ -66,3 +67,9 @@ def test_any_other_finding_is_mentioned_by_its_subject():
     worn = facts_about("battery-worn")[0]
     assert mentions("Replace the battery.", worn)
     assert not mentions("Memory is fine.", worn)
+
+
+def test_one_good_part_does_not_make_the_whole_pc_secure():
+    facts = facts_about("security-antivirus-expired")
+    assert "denies [1]" in objection("The system is secure with the latest updates.", facts)
+    assert objection("Windows is up to date.", facts) is None

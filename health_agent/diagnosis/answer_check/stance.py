@@ -11,6 +11,7 @@ from health_agent.diagnosis.facts import Fact
 _GOOD, _BAD, _BLAME = words("good"), words("bad"), words("blame")
 _WHOLE_PC, _EXCEPTION = words("whole_pc"), words("exception")
 _HYPOTHETICAL = words("hypothetical")
+_GOES_ON_BLAMING = ("because", "such as", "like ", "especially", "particularly", "namely")
 _INSTRUCTION = re.compile(
     rf"(?:{words('lead_in').pattern} )*{words('instruction').pattern}", re.IGNORECASE
 )
@@ -48,8 +49,8 @@ def _claims(text: str) -> Iterator[tuple[str, bool]]:
         if blame and NEGATION.search(claim[: blame.start()]):
             claim = claim[: blame.end()]  # In "X is not why it is slow", only X is judged.
         is_fine = _calls_it_fine(claim)
-        if is_fine is None and previous is False and claim.startswith("because"):
-            is_fine = False  # The reason given for a problem is blamed for it.
+        if is_fine is None and previous is False and claim.startswith(_GOES_ON_BLAMING):
+            is_fine = False  # The reason or example given for a problem is blamed for it.
         if is_fine is not None and not _INSTRUCTION.match(claim):
             yield claim, is_fine
             previous = is_fine

@@ -35,7 +35,9 @@ def subjects_in(text: str) -> set[str]:
         found.add("space")
         if _ABOUT_SPACE.search(text):
             found.remove("disk")
-    if " and " in text:  # Two claims in one: neither narrows the other.
+    if re.search(
+        r" (?:and|thanks to) |\b(?:secure|safe|protected) (?:with|by) ", text
+    ):  # Two claims in one: neither narrows the other.
         return found
     return found - {whole for whole, parts in _PARTS.items() if parts & found}
 
