@@ -88,7 +88,7 @@ class Updates(Reading):
         return [attempts for key, attempts in unresolved.items() if key not in installed]
 
     def summary(self) -> str:
-        age = self.patched_at and duration(self.taken_at - self.patched_at)
+        age = self.patched_at and _whole_days(self.taken_at - self.patched_at)
         patched = f"patched {age} ago" if age else "last patch date unknown"
         return patched + ", restart pending" * self.restart_pending
 
@@ -96,6 +96,11 @@ class Updates(Reading):
         failed = [f"Failed {count(len(tries), 'time')}: {tries[0].name}" for tries in self.failures]
         dated = sorted((f.installed_at, f.id) for f in self.hotfixes if f.installed_at)
         return failed + [f"{name} installed on {at:%Y-%m-%d}" for at, name in reversed(dated)]
+
+
+def _whole_days(age: timedelta) -> str:
+    """A hotfix is dated midnight, so rounding would add a day every afternoon."""
+    return count(age.days, "day") if age.days > 0 else "less than a day"
 
 
 def patch_age(updates: Updates) -> Iterator[Finding]:
@@ -111,7 +116,8 @@ def patch_age(updates: Updates) -> Iterator[Finding]:
         yield Finding(
             id="security.patch-age",
             severity=Severity.CRITICAL if age > _LONG_OVERDUE else Severity.WARNING,
-            title=f"Windows updates are overdue: the last patch was installed {duration(age)} ago",
+            title="Windows updates are overdue: "
+            f"the last patch was installed {_whole_days(age)} ago",
             evidence=(f"The newest installed update dates from {updates.patched_at:%Y-%m-%d}",),
             advice="Open Settings > Windows Update, resume updates if paused, and install them.",
             confidence_reasons=("Microsoft publishes security fixes every month",),

@@ -2,6 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from health_agent.probes.updates import Updates
 from tests.support.faults import ago, diagnose, problems
 
 ON, OFF, SNOOZED, EXPIRED, OUTDATED = 266240, 262144, 270336, 274432, 266256
@@ -49,6 +50,16 @@ def test_blank_and_future_dates_do_not_hide_old_patches():
     dates = [None, ago(-2000), {"value": "/Date(1599609600000)/"}]
     hotfixes = [{"id": "KB1", "installed_at": at} for at in dates]
     assert problems(updates=PATCHED | {"hotfixes": hotfixes}) == ["security.patch-age"]
+
+
+@pytest.mark.parametrize(
+    ("now", "age"),
+    [("03-10T00:30", "9 days"), ("03-10T23:30", "9 days"), ("03-01T15:00", "less than a day")],
+)
+def test_a_patch_is_as_old_in_the_evening_as_in_the_morning(now, age):
+    hotfixes = [{"id": "KB1", "installed_at": "2026-03-01T00:00Z"}]
+    updates = Updates.model_validate(PATCHED | {"taken_at": f"2026-{now}Z", "hotfixes": hotfixes})
+    assert updates.summary() == f"patched {age} ago"
 
 
 @pytest.mark.parametrize(
