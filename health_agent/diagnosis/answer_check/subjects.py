@@ -11,6 +11,7 @@ _PARTS = {
     "errors": {"blue_screens", "crashes", "devices"},
     "network": {"dns", "proxy", "router", "address", "wifi", "signal"},
 }
+_TWO_CLAIMS = re.compile(r" (?:and|thanks to) |\b(?:secure|safe|protected) (?:with|by) ")
 _ABOUT_SPACE = re.compile(r"\b(?:full|free|fill\w*|left|space|room)\b", re.IGNORECASE)
 _ABOUT_HARDWARE = re.compile(
     r"\b(?:hardware|physical\w*|itself|fail\w*|dying|busy|idle|activity|blocks?)\b", re.IGNORECASE
@@ -35,9 +36,7 @@ def subjects_in(text: str) -> set[str]:
         found.add("space")
         if _ABOUT_SPACE.search(text):
             found.remove("disk")
-    if re.search(
-        r" (?:and|thanks to) |\b(?:secure|safe|protected) (?:with|by) ", text
-    ):  # Two claims in one: neither narrows the other.
+    if _TWO_CLAIMS.search(text):  # Neither narrows the other.
         return found
     return found - {whole for whole, parts in _PARTS.items() if parts & found}
 
