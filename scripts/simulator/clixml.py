@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import Any
 from xml.sax.saxutils import escape
 
@@ -35,6 +36,7 @@ def error_stream(messages: Iterable[str]) -> str:
     return f"#< CLIXML\r\n{_OPEN}{lines}</Objs>" if lines else ""
 
 
+@lru_cache(maxsize=4096)  # Every row repeats its property names.
 def _escape(text: str) -> str:
     def code_units(match: re.Match[str]) -> str:
         units = match[0].encode("utf-16-be", "surrogatepass").hex(" ", 2).upper().split()

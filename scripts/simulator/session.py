@@ -33,6 +33,12 @@ PREAMBLE = (
     "$OutputEncoding = [System.Text.Encoding]::UTF8; "
     "[Console]::OutputEncoding = [System.Text.Encoding]::UTF8; "
 )
+# Optimising code costs this process more than it gains.
+_SHORT_LIVED_DOTNET = {
+    "DOTNET_EnableDiagnostics": "0",
+    "DOTNET_TieredPGO": "0",
+    "DOTNET_TC_CallCountThreshold": "1000",
+}
 
 # Starting PowerShell is most of a short test, and it keeps nothing from one command to the next.
 _WARM: defaultdict[str, list["_Host"]] = defaultdict(list)
@@ -149,7 +155,7 @@ class _Host:
             [pwsh.activate(), "-NoProfile", "-NonInteractive", "-File", str(HOST_SCRIPT)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | {"DOTNET_EnableDiagnostics": "0", "DOTNET_TieredPGO": "0"},
+            env=os.environ | _SHORT_LIVED_DOTNET,
         )
         self.kind = str(setup)
         self._setup: Row | None = setup

@@ -148,6 +148,7 @@ def test_the_command_fixes_dead_dns(tmp_path):
     assert [(r["action"], r["can_undo"]) for r in result["repairs"]] == [("set-dns", True)]
 
 
+@pytest.mark.heavy
 def test_the_command_warns_of_missing_rights_and_needs_consent(tmp_path):
     output = " ".join(run("wifi", *pc(tmp_path, DEAD_DNS), status=1).stdout.split())
     order = ["not an administrator's terminal", "Refused:", "Pass --yes", "Declined:", "NEEDS YOU"]

@@ -15,6 +15,7 @@ def hog():
     return facts_about("slow-cpu-hog")
 
 
+@pytest.mark.heavy
 def test_nine_in_ten_correct_paraphrases_pass_and_nine_in_ten_false_claims_do_not():
     judged = judge(Path(__file__).with_name("answers.toml"))
     rejected = {said: why for said, why in judged["correct"].items() if why}

@@ -93,6 +93,7 @@ def test_the_menu_reads_a_pipe():
 
 
 @pytest.mark.simulated
+@pytest.mark.heavy
 def test_doctor_times_every_probe_and_redacts():
     document = run_json("doctor", "--probes", "--network", *simulator("healthy-laptop"))
     assert {probe["status"] for probe in document["probes"]} == {"ok"}

@@ -79,6 +79,7 @@ def test_ctrl_c_stops_the_model_and_returns_to_the_prompt():
 
 
 @pytest.mark.simulated
+@pytest.mark.heavy
 def test_a_command_that_changes_things_is_shown_and_asked_about():
     script = [call("mcp_windows_Shell", command="Stop-Service Spooler"), answer("Nothing was run.")]
     with (
@@ -91,6 +92,7 @@ def test_a_command_that_changes_things_is_shown_and_asked_about():
 
 
 @pytest.mark.simulated
+@pytest.mark.heavy
 def test_a_repair_is_offered_made_and_undone():
     with menu(*simulator("network-dead-proxy")) as terminal:
         terminal.type("7", "fix 1")

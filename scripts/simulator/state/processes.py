@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from functools import cache, partial
 from itertools import count
 from pathlib import Path
 
@@ -166,15 +167,16 @@ def _spread(total: float, usual: list[float], processes: list[Running]) -> list[
 
 def _number(processes: list[Running]) -> None:
     pids = count(520, 44)
+    eldest = cache(partial(_eldest, processes))
     for process in processes:
         process.pid = SYSTEM_PID if process.name == "System" else next(pids)
     for process in processes:
         if not process.parent:
             process.parent_pid = max(process.pid - 24, 0)  # No process has this id.
             continue
-        parent = _eldest(processes, process.parent)
+        parent = eldest(process.parent)
         # The first of a browser's processes is started by the user, and starts the others.
-        process.parent_pid = (_eldest(processes, "explorer") if parent is process else parent).pid
+        process.parent_pid = (eldest("explorer") if parent is process else parent).pid
 
 
 def _eldest(processes: list[Running], name: str) -> Running:

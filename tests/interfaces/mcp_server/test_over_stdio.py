@@ -139,6 +139,7 @@ def test_a_simulated_pc_is_investigated_and_never_mixed_with_this_one(mode, tmp_
 
 
 @pytest.mark.simulated
+@pytest.mark.heavy
 def test_the_network_is_tested_when_that_is_the_topic():
     with serving(*simulator("network-dead-proxy")) as server:
         report = server.call("investigate", topic="network")
